@@ -1,0 +1,160 @@
+//! What every format is read into: runs, each holding the numbers it reported.
+
+use std::borrow::Cow;
+
+use crate::Params;
+
+/// A name that is usually one of the program's own, and then costs no allocation.
+pub type Text = Cow<'static, str>;
+
+/// Everything that was read from one file.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Document {
+    /// In order of appearance.
+    pub runs: Vec<Run>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// One execution of one workload.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Run {
+    /// The id of the format that claimed it.
+    pub format: Text,
+    /// The name that the input gives to what ran: a heading, a section or a `label` field.
+    pub variant: Option<String>,
+    pub commit: Option<String>,
+    /// ISO 8601, with an offset only where the input gives one.
+    pub started_at: Option<String>,
+    /// What it ran on: `model`, `hardware`, `dataset` and the like.
+    pub env: Params,
+    /// The kind of workload, whatever tool ran it: `serving`, `batch_latency`, `gsm8k`.
+    pub benchmark: Text,
+    /// What was asked for, never what came out.
+    pub params: Params,
+    /// At most one for each metric and stat.
+    pub observations: Vec<Observation>,
+}
+
+/// One reported number.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Observation {
+    /// An id from the catalogue, or the label in snake case if it has none.
+    pub metric: Text,
+    /// `value`, `mean`, `median`, `min`, `max`, `std`, or a percentile such as `p99.9`.
+    pub stat: Text,
+    /// In `unit`. Finite or absent, never NaN.
+    pub value: Option<f64>,
+    pub unit: Unit,
+    /// The last printed digit, in `unit`; zero for a number at full precision.
+    pub resolution: f64,
+    /// What lies behind the value: questions, requests, or the repetitions of a `mean ± sd`.
+    pub n: Option<u64>,
+    /// The standard error that the producer reported, or `sd / sqrt(n)`.
+    pub stderr: Option<f64>,
+    pub status: Status,
+    /// As printed.
+    pub label: Text,
+    pub position: Position,
+}
+
+/// A place in a file. Both count from 1, and the column counts characters.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position {
+    pub line: u32,
+    pub column: u32,
+}
+
+/// Something about the input that its reader should know.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Diagnostic {
+    /// A stable name such as `truncated` or `invalid_value`.
+    pub code: &'static str,
+    /// What is wrong and what to do. It holds no text from the input, so that
+    /// every renderer can print it as it is.
+    pub message: String,
+    /// The input's own words that the message is about.
+    pub excerpt: Option<String>,
+    pub position: Position,
+    /// Index into [`Document::runs`].
+    pub run: Option<usize>,
+}
+
+/// The base units that every value is converted to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Unit {
+    Seconds,
+    TokensPerSecond,
+    RequestsPerSecond,
+    /// A fraction, where 1 is 100%.
+    Ratio,
+    Count,
+    Bytes,
+    /// The input states no unit that we know, so the value is as printed.
+    Number,
+}
+
+impl Unit {
+    const ALL: [Self; 7] = [
+        Self::Seconds,
+        Self::TokensPerSecond,
+        Self::RequestsPerSecond,
+        Self::Ratio,
+        Self::Count,
+        Self::Bytes,
+        Self::Number,
+    ];
+
+    /// Its name in the dataframe.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Seconds => "s",
+            Self::TokensPerSecond => "tok/s",
+            Self::RequestsPerSecond => "req/s",
+            Self::Ratio => "ratio",
+            Self::Count => "count",
+            Self::Bytes => "bytes",
+            Self::Number => "number",
+        }
+    }
+
+    /// The inverse of [`Unit::as_str`].
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|unit| unit.as_str() == name)
+    }
+}
+
+/// Whether a number may be tested. Only `Ok` is; the others are kept and shown.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Status {
+    Ok,
+    /// The input flags its run as a warm-up.
+    Warmup,
+    /// Not a number, or outside the metric's valid range.
+    Invalid,
+    /// No request succeeded, so nothing was measured.
+    Failed,
+    /// Speculative decoding was disabled.
+    Off,
+}
+
+impl Status {
+    const ALL: [Self; 5] = [Self::Ok, Self::Warmup, Self::Invalid, Self::Failed, Self::Off];
+
+    /// Its name in the dataframe.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Ok => "ok",
+            Self::Warmup => "warmup",
+            Self::Invalid => "invalid",
+            Self::Failed => "failed",
+            Self::Off => "off",
+        }
+    }
+
+    /// The inverse of [`Status::as_str`].
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|status| status.as_str() == name)
+    }
+}

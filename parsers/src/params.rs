@@ -1,0 +1,141 @@
+//! Canonical key-value sets, so that equal workloads compare equal whatever printed them.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use crate::Text;
+
+/// The parameters of a workload, or the environment of a run.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct Params(BTreeMap<Text, Scalar>);
+
+/// The value of a parameter. Numbers are finite, and `1.0` is `1`.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Scalar {
+    Number(f64),
+    Text(String),
+}
+
+impl Params {
+    /// Sets a key. A number that is not finite means "no limit", and is left out.
+    pub fn set(&mut self, key: impl Into<Text>, value: impl Into<Scalar>) {
+        let key = key.into();
+        match value.into() {
+            Scalar::Number(number) if !number.is_finite() => self.0.remove(&key),
+            value => self.0.insert(key, value),
+        };
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Scalar> {
+        self.0.get(key)
+    }
+
+    pub fn number(&self, key: &str) -> Option<f64> {
+        self.get(key).and_then(Scalar::as_number)
+    }
+
+    pub fn remove(&mut self, key: &str) -> Option<Scalar> {
+        self.0.remove(key)
+    }
+
+    /// In order of key.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Scalar)> {
+        self.0.iter().map(|(key, value)| (key.as_ref(), value))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// A JSON object with sorted keys and no spaces: equal sets give equal text.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("text keys and finite numbers always serialise")
+    }
+
+    /// The inverse of [`Params::to_json`]. `None` unless it is an object of scalars.
+    pub fn from_json(text: &str) -> Option<Self> {
+        use serde_json::Value;
+        let mut params = Self::default();
+        for (key, value) in serde_json::from_str::<BTreeMap<String, Value>>(text).ok()? {
+            match value {
+                Value::Null => {}
+                Value::Number(number) => params.set(key, number.as_f64()?),
+                Value::String(text) => params.set(key, text),
+                Value::Bool(flag) => params.set(key, flag.to_string()),
+                Value::Array(_) | Value::Object(_) => return None,
+            }
+        }
+        Some(params)
+    }
+}
+
+impl Scalar {
+    pub fn as_number(&self) -> Option<f64> {
+        match self {
+            Self::Number(number) => Some(*number),
+            Self::Text(_) => None,
+        }
+    }
+}
+
+impl From<f64> for Scalar {
+    fn from(number: f64) -> Self {
+        // Adding zero turns -0 into 0.
+        Self::Number(number + 0.0)
+    }
+}
+
+impl From<String> for Scalar {
+    fn from(text: String) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl From<&str> for Scalar {
+    fn from(text: &str) -> Self {
+        Self::Text(text.to_owned())
+    }
+}
+
+impl fmt::Display for Scalar {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Text(text) => text.fmt(f),
+        }
+    }
+}
+
+impl Serialize for Scalar {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        const LARGEST_EXACT_INTEGER: f64 = (1u64 << 53) as f64;
+        match *self {
+            Self::Number(number)
+                if number.fract() == 0.0 && number.abs() <= LARGEST_EXACT_INTEGER =>
+            {
+                serializer.serialize_i64(number as i64)
+            }
+            Self::Number(number) => serializer.serialize_f64(number),
+            Self::Text(ref text) => serializer.serialize_str(text),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn equal_workloads_give_equal_text() {
+        let mut params = Params::default();
+        params.set("requests", 200.0);
+        params.set("concurrency", f64::INFINITY);
+        params.set("temperature", 0.7);
+        params.set("content", "中文散文");
+        let text = r#"{"content":"中文散文","requests":200,"temperature":0.7}"#;
+        assert_eq!(params.to_json(), text);
+        assert_eq!(Params::from_json(&text.replace("200", "200.0")), Some(params));
+    }
+}

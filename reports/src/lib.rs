@@ -1,0 +1,13 @@
+//! The report's view model, and one renderer for each output.
+//!
+//! Renderers only format: every verdict is already in the [`Report`].
+//! Internal to `llm-bench-diff`: only what that crate re-exports is supported.
+
+mod model;
+pub mod number;
+mod prose;
+mod verdict;
+
+pub use model::*;
+pub use prose::{Prose, Span, name, printable};
+pub use verdict::{Reason, Tone, VariantVerdict, Verdict};

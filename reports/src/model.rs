@@ -127,7 +127,7 @@ pub struct Comparison {
     pub band: Option<(f64, f64)>,
     pub verdict: Verdict,
     /// How many more runs a side should settle an open verdict.
-    pub runs_needed: Option<u32>,
+    pub more_runs: Option<u32>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -3,6 +3,7 @@
 //! Renderers only format: every verdict is already in the [`Report`].
 //! Internal to `llm-bench-diff`: only what that crate re-exports is supported.
 
+pub mod markdown;
 mod model;
 pub mod number;
 mod prose;

@@ -1,0 +1,83 @@
+//! The report as GitHub-flavoured Markdown, sized for a pull-request comment.
+
+pub(crate) mod document;
+mod matrix;
+mod tables;
+pub(crate) mod text;
+
+use crate::{Report, Tone};
+use document::{Document, Priority};
+use text::{destination, light, sentence};
+
+#[derive(Debug, Clone)]
+pub struct Options {
+    /// Show every row unfolded.
+    pub all: bool,
+    /// Where the page and the charts can be downloaded.
+    pub artefacts_url: Option<String>,
+    /// Where the PNG files are hosted. The comment shows `summary.png` from there.
+    pub image_base_url: Option<String>,
+    /// The most that the text may take, in UTF-8.
+    pub max_bytes: usize,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        // GitHub refuses a comment of more than 65,536 characters.
+        Self { all: false, artefacts_url: None, image_base_url: None, max_bytes: 60_000 }
+    }
+}
+
+pub fn render(report: &Report, options: &Options) -> String {
+    let mut document = Document::default();
+    add_verdict(&mut document, report);
+    if let Some(base) = &options.image_base_url {
+        let url = destination(base.trim_end_matches('/'));
+        document.paragraph(Priority::Verdict, &format!("![Summary chart]({url}/summary.png)"));
+    }
+    for suite in &report.suites {
+        matrix::add(&mut document, report, suite);
+    }
+    tables::add_unfolded(&mut document, report, options.all);
+    if let Some(slo) = &report.slo {
+        let results = slo.results.iter().map(|result| sentence(&result.text));
+        document.list("**Best throughput within the limits**\n\n", results);
+    }
+    let notes = report.diagnostics.iter().filter(|note| !note.warning);
+    document.list("**Notes**\n\n", notes.map(|note| sentence(&note.message)));
+    if !options.all {
+        tables::add_folded(&mut document, report);
+    }
+    add_footer(&mut document, report, options);
+    document.finish(options.max_bytes)
+}
+
+fn add_verdict(document: &mut Document, report: &Report) {
+    let headline = sentence(&report.headline);
+    let heading = match report.verdict() {
+        Some(verdict) => format!("### {} {headline}", light(Tone::from(verdict))),
+        None => format!("### {headline}"),
+    };
+    document.paragraph(Priority::Verdict, &heading);
+    for (place, detail) in report.details.iter().enumerate() {
+        document.paragraph(Priority::of_sentence(place), &sentence(detail));
+    }
+    if let Some(gate) = &report.gate {
+        let sign = if gate.failed { "❌" } else { "✅" };
+        document.paragraph(Priority::Verdict, &format!("{sign} {}", sentence(&gate.message)));
+    }
+    for (place, warning) in report.diagnostics.iter().filter(|note| note.warning).enumerate() {
+        let quote = format!("> **Warning:** {}", sentence(&warning.message));
+        document.paragraph(Priority::of_sentence(place), &quote);
+    }
+}
+
+fn add_footer(document: &mut Document, report: &Report, options: &Options) {
+    let mut footer = sentence(&report.grouping);
+    if let Some(url) = &options.artefacts_url {
+        footer += &format!(" [Full report and charts]({})", destination(url));
+    }
+    if !footer.is_empty() {
+        document.paragraph(Priority::Verdict, &format!("<sub>{}</sub>", footer.trim_start()));
+    }
+}

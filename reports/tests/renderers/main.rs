@@ -1,0 +1,4 @@
+//! The renderers, on reports built by hand.
+
+mod builder;
+mod markdown;

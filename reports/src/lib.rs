@@ -3,6 +3,8 @@
 //! Renderers only format: every verdict is already in the [`Report`].
 //! Internal to `llm-bench-diff`: only what that crate re-exports is supported.
 
+pub mod charts;
+mod layout;
 pub mod markdown;
 mod model;
 pub mod number;

@@ -1,6 +1,7 @@
 //! A Markdown document that fits a byte budget by leaving out whole rows.
 
 use crate::Verdict;
+use crate::layout::counted;
 
 /// What is kept longest comes first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -185,9 +186,4 @@ impl Document {
         (!dropped.is_empty())
             .then(|| format!("*Dropped {dropped} to fit. `--format json` has everything.*\n"))
     }
-}
-
-/// "1 row", "2 rows".
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

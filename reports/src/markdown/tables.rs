@@ -1,8 +1,9 @@
 //! The tables with a row for each comparison, or for each value of a lone variant.
 
-use super::document::{Document, Priority, counted};
+use super::document::{Document, Priority};
 use super::text::Align::{Left, Right};
 use super::text::{code, light, table_head, table_row, title};
+use crate::layout::{counted, shared_run_counts};
 use crate::number::Scale;
 use crate::{Comparison, Report, Series, Side, Tone, Verdict};
 
@@ -44,7 +45,7 @@ fn add_comparisons(
     report: &Report,
     wanted: impl Fn(&Series, &Comparison) -> bool,
 ) {
-    let pair = only_pair(report);
+    let pair = report.only_pair();
     let mut columns = vec![("Metric".to_owned(), Left)];
     columns.extend(match pair {
         Some(pair) => pair.map(|variant| (code(&report.variants[variant].name), Right)).to_vec(),
@@ -61,7 +62,10 @@ fn add_comparisons(
                 .flat_map(|series| series.comparisons.iter().map(move |row| (series, row)))
                 .filter(|(series, row)| wanted(series, row))
                 .collect();
-            let heading = format!("**{}**{}", title(&workload.title), shared_run_counts(&rows));
+            let mut heading = format!("**{}**", title(&workload.title));
+            if let Some(runs) = shared_run_counts(rows.iter().map(|(_, row)| *row)) {
+                heading += &format!(", {runs}");
+            }
             table.framed(table_row([heading]), "", |table| {
                 for (series, row) in rows {
                     let cells = comparison_cells(report, series, row, pair.is_none());
@@ -70,27 +74,6 @@ fn add_comparisons(
             });
         }
     });
-}
-
-/// The baseline and the candidate, if every row compares the same two.
-fn only_pair(report: &Report) -> Option<[usize; 2]> {
-    let mut pairs =
-        report.comparisons().map(|(_, row)| [row.baseline.variant, row.candidate.variant]);
-    let first = pairs.next()?;
-    pairs.all(|pair| pair == first).then_some(first)
-}
-
-/// ", 3 v 3 runs", if that holds for every row that has two sides.
-fn shared_run_counts(rows: &[(&Series, &Comparison)]) -> String {
-    let mut counts = (rows.iter())
-        .map(|(_, row)| (row.baseline.runs, row.candidate.runs))
-        .filter(|&(baseline, candidate)| baseline > 0 && candidate > 0);
-    match counts.next() {
-        Some(first) if counts.all(|other| other == first) => {
-            format!(", {} v {}", first.0, counted(first.1, "run"))
-        }
-        _ => String::new(),
-    }
 }
 
 fn comparison_cells(

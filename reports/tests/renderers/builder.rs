@@ -95,11 +95,65 @@ impl Builder {
         self
     }
 
+    /// Makes the last workloads a sweep, one for each of `levels`.
+    pub fn sweep(&mut self, axis: &str, levels: &[f64]) -> &mut Self {
+        let first = self.report.workloads.len() - levels.len();
+        let levels: Vec<_> = levels.iter().copied().zip(first..).collect();
+        for &(level, workload) in &levels {
+            self.report.workloads[workload].params.insert(axis.to_owned(), level.into());
+        }
+        self.report.sweeps.push(Sweep {
+            axis: axis.to_owned(),
+            title: "serving".to_owned(),
+            levels,
+        });
+        self
+    }
+
+    /// Adds a series with two runs a variant, each variant 5% above the one before.
+    fn rising(&mut self, metric: &str, stat: &str, first: f64) {
+        let values =
+            (0..self.report.variants.len()).map(|index| first * (1.0 + 0.05 * index as f64));
+        let runs: Vec<_> = values.map(|value| [value * 0.99, value * 1.01]).collect();
+        let runs: Vec<&[f64]> = runs.iter().map(|pair| pair.as_slice()).collect();
+        self.series(metric, stat, &runs, Verdict::LikelyRegressed);
+    }
+
     pub fn note(&mut self, message: Prose, warning: bool) -> &mut Self {
         let note = Diagnostic { code: "cold_run", message, variant: None, source: None, warning };
         self.report.diagnostics.push(note);
         self
     }
+}
+
+/// A report with the data for every kind of chart.
+pub fn every_chart(names: &[&str]) -> Report {
+    let mut builder = Builder::new(names);
+    let loads = [1.0, 8.0];
+    for load in loads {
+        builder.workload(&format!("N={load}"));
+        builder.rising("output_throughput", "value", 100.0 * f64::sqrt(load));
+        builder.rising("tpot", "median", 0.01 * f64::sqrt(load));
+        builder.rising("tpot", "p99", 0.02 * load);
+    }
+    builder.sweep("concurrency", &loads);
+    for (state, length) in [("cold", 1024.0), ("warm", 1024.0), ("warm", 4096.0), ("warm", 16384.0)]
+    {
+        builder.workload(&format!("{state} {length}")).rising("ttft", "value", length / 2000.0);
+        let params = &mut builder.report.workloads.last_mut().unwrap().params;
+        params.extend([
+            ("cache".to_owned(), state.into()),
+            ("input_tokens".to_owned(), length.into()),
+        ]);
+    }
+    builder.sweep("input_tokens", &[1024.0, 4096.0, 16384.0]);
+    builder.workload("speculation");
+    builder.rising("acceptance_at_0", "value", 0.6);
+    builder.rising("acceptance_at_1", "value", 0.3);
+    if names.len() > 2 {
+        builder.suite(1);
+    }
+    builder.report
 }
 
 fn compare(baseline: &Side, candidate: &Side, verdict: Verdict) -> Comparison {

@@ -1,4 +1,6 @@
 //! The renderers, on reports built by hand.
 
 mod builder;
+mod charts;
 mod markdown;
+mod raster;

@@ -1,0 +1,299 @@
+//! The summary of a comparison: each headline change with its interval.
+
+use super::axis::{Axis, extent};
+use super::canvas::{Anchor, Canvas};
+use super::figure::{Figure, Key, LEFT, Page, RIGHT, pages};
+use super::font::{CAPTION, HEADING, LABEL, TICK};
+use super::palette::{BAD_LINE, Colour, FAINT, GOOD, GOOD_LINE, GOOD_TINT, GRID, MUTED};
+use super::{Chart, labels};
+use crate::layout::{gravity, shared_run_counts};
+use crate::number::Scale;
+use crate::{Better, ChangeKind, Comparison, Report, Series, Tone};
+
+const ROWS_PER_PAGE: usize = 30;
+const MAX_PAGES: usize = 4;
+const ROW_HEIGHT: f64 = 24.0;
+const GAP: f64 = 16.0;
+/// A change of more than this many percent would flatten the others, and runs off the axis.
+const LARGEST_ON_AXIS: f64 = 200.0;
+
+#[derive(Clone, Copy)]
+struct Row<'a> {
+    series: &'a Series,
+    comparison: &'a Comparison,
+}
+
+/// Nothing if no change could be worked out.
+pub(super) fn draw(report: &Report) -> Vec<Chart> {
+    let mut rows: Vec<_> = (report.comparisons())
+        .filter(|(series, row)| series.features(row) && row.change.is_some())
+        .map(|(series, comparison)| Row { series, comparison })
+        .collect();
+    let is_pair = report.only_pair().is_some();
+    if rows.len() > ROWS_PER_PAGE {
+        rows = gravest_first(&rows, is_pair);
+    }
+    let chart = |page: Page<Row>| Plot::new(report, page.items, is_pair).draw(&page.note);
+    pages(&rows, ROWS_PER_PAGE, MAX_PAGES, "changes").into_iter().map(chart).collect()
+}
+
+/// Reorders whole groups, so that the first page cannot hide a regression behind noise.
+fn gravest_first<'a>(rows: &[Row<'a>], is_pair: bool) -> Vec<Row<'a>> {
+    let mut groups: Vec<_> = rows.chunk_by(|a, b| a.is_grouped_with(b, is_pair)).collect();
+    groups
+        .sort_by_cached_key(|group| group.iter().map(|row| gravity(row.comparison.verdict)).min());
+    groups.concat()
+}
+
+impl Row<'_> {
+    fn pair(&self) -> (usize, usize) {
+        (self.comparison.baseline.variant, self.comparison.candidate.variant)
+    }
+
+    /// Two variants are grouped by workload, and more by series.
+    fn is_grouped_with(&self, other: &Row, is_pair: bool) -> bool {
+        std::ptr::eq(self.series, other.series)
+            || is_pair && self.series.workload == other.series.workload
+    }
+
+    /// "5.09 → 4.17 ms".
+    fn values(&self) -> String {
+        let scale = Scale::of(self.series);
+        match (self.comparison.baseline.value, self.comparison.candidate.value) {
+            (Some(from), Some(to)) => format!("{} → {}", scale.digits(from), scale.format(to)),
+            _ => String::new(),
+        }
+    }
+
+    fn percent(&self) -> f64 {
+        self.comparison.change.unwrap_or(0.0) * 100.0
+    }
+}
+
+struct Plot<'a> {
+    report: &'a Report,
+    rows: &'a [Row<'a>],
+    is_pair: bool,
+    axis: Axis,
+    label_width: f64,
+    /// Where the values end, the axis lies, and the change ends.
+    values_end: f64,
+    span: (f64, f64),
+    change_end: f64,
+}
+
+impl<'a> Plot<'a> {
+    fn new(report: &'a Report, rows: &'a [Row<'a>], is_pair: bool) -> Self {
+        let label_width =
+            LABEL.widest(rows.iter().map(|row| label(report, row, is_pair))).min(230.0);
+        let values_end =
+            LEFT + 12.0 + label_width + GAP + CAPTION.widest(rows.iter().map(Row::values));
+        let bold = LABEL.bold_if(true);
+        let verdicts = bold.widest(rows.iter().map(|row| row.comparison.verdict.words()));
+        let changes = bold.widest(rows.iter().map(|row| row.comparison.change_text()));
+        let change_end = RIGHT - verdicts - GAP;
+        let span = (values_end + GAP, change_end - changes - GAP);
+        Self { report, rows, is_pair, axis: axis(rows), label_width, values_end, span, change_end }
+    }
+
+    fn draw(&self, note: &str) -> Chart {
+        let mut figure = Figure::new(&self.title(), "");
+        figure.legend(&self.legend());
+        for group in self.rows.chunk_by(|a, b| a.is_grouped_with(b, self.is_pair)) {
+            self.draw_heading(&mut figure, group);
+            for row in group {
+                self.draw_row(&mut figure.canvas, row, figure.top + ROW_HEIGHT / 2.0);
+                figure.top += ROW_HEIGHT;
+            }
+        }
+        self.draw_axis(&mut figure);
+        figure.note(note);
+        figure.finish("summary")
+    }
+
+    fn name(&self, variant: usize) -> String {
+        LABEL.shorten(&self.report.variants[variant].name, 300.0)
+    }
+
+    fn title(&self) -> String {
+        let (baseline, candidate) = self.rows[0].pair();
+        if self.is_pair {
+            format!("Change from {} to {}", self.name(baseline), self.name(candidate))
+        } else if self.rows.iter().all(|row| row.pair().0 == baseline) {
+            format!("Change of each variant from {}", self.name(baseline))
+        } else {
+            "Change of each variant from its baseline".to_owned()
+        }
+    }
+
+    fn legend(&self) -> Vec<(Key, String)> {
+        let mut keys = Vec::new();
+        if self.is_pair {
+            let marker = labels::marker(self.report, self.rows[0].pair().1);
+            keys.push((Key::Marker(marker), "change"));
+        }
+        keys.extend([
+            (Key::Line(FAINT, 4.0), "95% interval"),
+            (Key::Area(GRID), "too small to matter"),
+            (Key::Area(GOOD_TINT), "better side"),
+        ]);
+        let mut keys: Vec<_> =
+            keys.into_iter().map(|(key, words)| (key, words.to_owned())).collect();
+        if self.rows.iter().any(|row| !row.comparison.verdict.is_judged()) {
+            keys.push(labels::hollow_key("not judged"));
+        }
+        keys
+    }
+
+    fn draw_heading(&self, figure: &mut Figure, group: &[Row]) {
+        let Row { series, comparison } = group[0];
+        let workload = &self.report.workloads[series.workload].title;
+        let baseline = comparison.baseline.variant;
+        let (heading, aside) = if self.is_pair {
+            (workload.clone(), shared_run_counts(group.iter().map(|row| row.comparison)))
+        } else {
+            let is_shared = group.iter().all(|row| row.pair().0 == baseline);
+            let against = is_shared.then(|| format!("against {}", self.name(baseline)));
+            (format!("{workload}: {}", series.title), against)
+        };
+        let aside = aside.unwrap_or_default();
+        let heading = HEADING.shorten(&heading, RIGHT - LEFT - CAPTION.width(&aside) - GAP);
+        let y = figure.top + 17.0;
+        figure.canvas.text((LEFT, y), Anchor::Start, HEADING, &heading);
+        let after_heading = LEFT + HEADING.width(&heading) + 10.0;
+        figure.canvas.text((after_heading, y), Anchor::Start, CAPTION, &aside);
+        figure.top += 29.0;
+    }
+
+    fn x(&self, fraction: f64) -> f64 {
+        self.axis.place(fraction * 100.0, self.span)
+    }
+
+    fn draw_row(&self, canvas: &mut Canvas, row: &Row, y: f64) {
+        let label = LABEL.shorten(&label(self.report, row, self.is_pair), self.label_width);
+        canvas.text((LEFT + 12.0, y), Anchor::Start, LABEL, &label);
+        canvas.text((self.values_end, y), Anchor::End, CAPTION, &row.values());
+        self.draw_backdrop(canvas, row, y);
+        canvas.with_tooltip(&self.tooltip(row), |canvas| self.draw_change(canvas, row, y));
+
+        let verdict = row.comparison.verdict;
+        let font = LABEL.coloured(Colour::of_words(verdict.tone()));
+        let change_font = font.bold_if(verdict.tone() != Tone::Neutral);
+        canvas.text((self.change_end, y), Anchor::End, change_font, &row.comparison.change_text());
+        canvas.text((self.change_end + GAP, y), Anchor::Start, font, verdict.words());
+    }
+
+    /// The better side, the threshold band, the grid and zero.
+    fn draw_backdrop(&self, canvas: &mut Canvas, row: &Row, y: f64) {
+        let (top, bottom) = (y - ROW_HEIGHT / 2.0, y + ROW_HEIGHT / 2.0);
+        let better = row.series.better.filter(|_| row.comparison.verdict.is_judged());
+        let better_end =
+            better.map(|side| if side == Better::Lower { self.span.0 } else { self.span.1 });
+        if let Some(end) = better_end {
+            canvas.rectangle((self.x(0.0), top + 1.0), (end, bottom - 1.0), GOOD_TINT);
+        }
+        let band = row.comparison.band.filter(|_| row.comparison.verdict.is_judged());
+        if let Some((low, high)) = band {
+            canvas.rectangle((self.x(low), top + 1.0), (self.x(high), bottom - 1.0), GRID);
+        }
+        for (tick, _) in &self.axis.ticks {
+            let x = self.axis.place(*tick, self.span);
+            let (colour, width) = if *tick == 0.0 { (MUTED, 1.25) } else { (GRID, 0.75) };
+            canvas.line(&[(x, top), (x, bottom)], colour, width);
+        }
+        if let Some(side) = better {
+            self.draw_better(canvas, row, side, y);
+        }
+    }
+
+    /// Says "better" at the far end of that side, unless the change is drawn there.
+    fn draw_better(&self, canvas: &mut Canvas, row: &Row, side: Better, y: f64) {
+        let change = row.comparison.change.unwrap_or(0.0);
+        let (low, high) = row.comparison.interval.unwrap_or((change, change));
+        let (words, anchor, x, room) = match side {
+            Better::Lower => {
+                ("← better", Anchor::Start, self.span.0 + 4.0, self.x(low.min(0.0)) - self.span.0)
+            }
+            Better::Higher => {
+                ("better →", Anchor::End, self.span.1 - 4.0, self.span.1 - self.x(high.max(0.0)))
+            }
+        };
+        if room > TICK.width(words) + 12.0 {
+            canvas.text((x, y), anchor, TICK.coloured(GOOD), words);
+        }
+    }
+
+    fn draw_change(&self, canvas: &mut Canvas, row: &Row, y: f64) {
+        let Comparison { change, interval, verdict, candidate, .. } = *row.comparison;
+        let change = change.unwrap_or(0.0);
+        let colour = match verdict.tone() {
+            Tone::Good => GOOD_LINE,
+            Tone::Bad => BAD_LINE,
+            Tone::Caution | Tone::Neutral => FAINT,
+        };
+        let (low, high) = interval.unwrap_or((change, change));
+        if interval.is_some() {
+            canvas.line(&[(self.x(low), y), (self.x(high), y)], colour, 4.0);
+        }
+        for end in [low, high].into_iter().filter(|end| !self.axis.contains(end * 100.0)) {
+            let x = self.x(end);
+            canvas.polygon(&[(x, y - 6.0), (x + 8.0f64.copysign(end), y), (x, y + 6.0)], colour);
+        }
+        // A marker at the end of the axis would claim a value that the change does not have.
+        if self.axis.contains(row.percent()) {
+            let marker = labels::marker(self.report, candidate.variant);
+            canvas.marker((self.x(change), y), marker.hollow_if(!verdict.is_judged()));
+        }
+    }
+
+    fn tooltip(&self, row: &Row) -> Vec<String> {
+        let (baseline, candidate) = row.pair();
+        let side = row.series.side(candidate);
+        let mut lines = side
+            .map(|side| labels::side_tooltip(self.report, row.series, side))
+            .unwrap_or_default();
+        let (change, words) = (row.comparison.change_text(), row.comparison.verdict.words());
+        lines.push(format!("{change} from {}: {words}", self.name(baseline)));
+        if row.comparison.interval.is_some() {
+            lines.push(format!("95% interval {}", row.comparison.interval_text()));
+        }
+        lines
+    }
+
+    fn draw_axis(&self, figure: &mut Figure) {
+        let (canvas, y) = (&mut figure.canvas, figure.top + 4.0);
+        canvas.line(&[(self.span.0, y), (self.span.1, y)], FAINT, 1.0);
+        self.axis.label_across(canvas, self.span, y + 12.0);
+        let has = |kind| self.rows.iter().any(|row| row.comparison.kind == kind);
+        let title = match (has(ChangeKind::Relative), has(ChangeKind::Absolute)) {
+            (true, true) => "change (%, or percentage points where marked pts)",
+            (false, true) => "change (percentage points)",
+            _ => "change (%)",
+        };
+        canvas.text(((self.span.0 + self.span.1) / 2.0, y + 30.0), Anchor::Middle, CAPTION, title);
+        figure.top += 44.0;
+    }
+}
+
+fn label(report: &Report, row: &Row, is_pair: bool) -> String {
+    if is_pair { row.series.title.to_string() } else { report.variants[row.pair().1].name.clone() }
+}
+
+/// Holds every change and, as far as that leaves them readable, the intervals and bands.
+fn axis(rows: &[Row]) -> Axis {
+    let changes =
+        || rows.iter().map(Row::percent).filter(|percent| percent.abs() <= LARGEST_ON_AXIS);
+    let reach = changes().map(f64::abs).fold(25.0, f64::max) * 1.25;
+    let ranges =
+        rows.iter().flat_map(|row| [row.comparison.interval, row.comparison.band]).flatten();
+    let ends =
+        ranges.flat_map(|(low, high)| [low, high]).map(|end| (end * 100.0).clamp(-reach, reach));
+    let (low, high) = extent(ends.chain(changes()).chain([-1.0, 1.0])).unwrap_or((-1.0, 1.0));
+    let mut axis = Axis::linear(low, high, 7);
+    for (value, label) in &mut axis.ticks {
+        if *value > 0.0 {
+            label.insert(0, '+');
+        }
+    }
+    axis
+}

@@ -1,0 +1,99 @@
+//! The summary when there is no change to show: each headline value as a bar.
+
+use std::collections::HashMap;
+
+use super::axis::{Axis, extent};
+use super::canvas::Anchor;
+use super::figure::{Figure, LEFT, RIGHT, pages};
+use super::font::{CAPTION, HEADING, LABEL};
+use super::palette::{FAINT, GRID};
+use super::{Chart, labels};
+use crate::layout::counted;
+use crate::number::Scale;
+use crate::{Report, Series, Side};
+
+const MAX_BARS: usize = 30;
+const ROW_HEIGHT: f64 = 23.0;
+
+type Bar<'a> = (&'a Series, &'a Side);
+
+pub(super) fn draw(report: &Report) -> Chart {
+    let title = match report.variants.as_slice() {
+        [only] => format!("Headline values of {}", LABEL.shorten(&only.name, 400.0)),
+        _ => "Headline values of each variant, which could not be compared".to_owned(),
+    };
+    let bars = bars(report);
+    let Some(page) = pages(&bars, MAX_BARS, 1, "values").pop() else {
+        return Figure::new(&title, "The inputs hold no valid value.").finish("summary");
+    };
+    let mut figure = Figure::new(&title, "Each bar is the mean of the runs that were kept.");
+    let label_width = LABEL.widest(page.items.iter().map(|bar| label(report, bar))).min(380.0);
+    for group in page.items.chunk_by(|a, b| a.0.title == b.0.title && a.0.unit == b.0.unit) {
+        draw_group(&mut figure, report, group, label_width);
+    }
+    figure.note(&page.note);
+    figure.finish("summary")
+}
+
+/// Those of one metric together, so that they can share an axis.
+fn bars(report: &Report) -> Vec<Bar<'_>> {
+    let mut bars: Vec<Bar> = (report.series.iter())
+        .flat_map(|series| series.sides.iter().map(move |side| (series, side)))
+        .filter(|(_, side)| side.summary.value.is_some())
+        .collect();
+    if bars.iter().any(|(series, _)| series.headline) {
+        bars.retain(|(series, _)| series.headline);
+    }
+    let mut first_places = HashMap::new();
+    for (place, (series, _)) in bars.iter().enumerate() {
+        first_places.entry(&series.title).or_insert(place);
+    }
+    bars.sort_by_key(|(series, _)| first_places[&series.title]);
+    bars
+}
+
+fn label(report: &Report, (series, side): &Bar) -> String {
+    let workload = &report.workloads[series.workload].title;
+    match report.variants.len() {
+        1 => workload.clone(),
+        _ => format!("{}: {workload}", report.variants[side.summary.variant].name),
+    }
+}
+
+fn draw_group(figure: &mut Figure, report: &Report, bars: &[Bar], label_width: f64) {
+    let series = bars[0].0;
+    let value = |(_, side): &Bar| side.summary.value.unwrap_or(0.0);
+    let (low, high) = extent(bars.iter().map(value)).unwrap_or_default();
+    let scale = Scale::new(series.unit, high);
+    let end = if series.unit == "ratio" { high.max(1.0) } else { high.max(0.0) };
+    let axis = Axis::linear(low.min(0.0) * scale.factor, end * scale.factor, 5);
+    let span = (LEFT + label_width + 28.0, RIGHT - 170.0);
+
+    let canvas = &mut figure.canvas;
+    let heading = HEADING.shorten(&labels::with_unit(&series.title, scale), 600.0);
+    canvas.text((LEFT, figure.top + 14.0), Anchor::Start, HEADING, &heading);
+    let after_heading = (LEFT + HEADING.width(&heading) + 10.0, figure.top + 14.0);
+    canvas.text(after_heading, Anchor::Start, CAPTION, &labels::with_direction("", series.better));
+    let top = figure.top + 27.0;
+    let bottom = top + ROW_HEIGHT * bars.len() as f64;
+    for (tick, _) in &axis.ticks {
+        let x = axis.place(*tick, span);
+        canvas.line(&[(x, top), (x, bottom)], if *tick == 0.0 { FAINT } else { GRID }, 1.0);
+    }
+    for (index, bar @ &(series, side)) in bars.iter().enumerate() {
+        let y = top + ROW_HEIGHT * (index as f64 + 0.5);
+        let label = LABEL.shorten(&label(report, bar), label_width);
+        canvas.text((LEFT + 12.0, y), Anchor::Start, LABEL, &label);
+        let [from, to] = [0.0, value(bar) * scale.factor].map(|value| axis.place(value, span));
+        let colour = labels::marker(report, side.summary.variant).colour;
+        canvas.with_tooltip(&labels::side_tooltip(report, series, side), |canvas| {
+            canvas.rectangle((from, y - 7.0), (to, y + 7.0), colour);
+        });
+        let text = series.value_text(side.summary.variant);
+        canvas.text((RIGHT - 64.0, y), Anchor::End, LABEL.bold_if(true), &text);
+        let runs = counted(side.summary.runs, "run");
+        canvas.text((RIGHT, y), Anchor::End, CAPTION, side.caveat.unwrap_or(&runs));
+    }
+    axis.label_across(canvas, span, bottom + 10.0);
+    figure.top = bottom + 24.0;
+}

@@ -1,0 +1,288 @@
+use bench_diff_reports::charts::{Chart, draw};
+use bench_diff_reports::{Limit, Point, Report, Slo, SloResult, Verdict, printable, prose};
+use resvg::usvg;
+use roxmltree::{Document, Node};
+
+use crate::builder::{Builder, HOSTILE_NAMES, every_chart};
+
+fn names(charts: &[Chart]) -> Vec<&str> {
+    charts.iter().map(|chart| chart.name.as_str()).collect()
+}
+
+fn chart(report: &Report, name: &str) -> Chart {
+    draw(report).into_iter().find(|chart| chart.name == name).expect(name)
+}
+
+fn texts(chart: &Chart) -> Vec<String> {
+    let document = Document::parse(&chart.svg).unwrap();
+    let texts = document.descendants().filter(|node| node.has_tag_name("text"));
+    texts.map(|node| node.text().unwrap().trim().to_owned()).collect()
+}
+
+fn assert_shows(chart: &Chart, expected: &[&str]) {
+    let texts = texts(chart);
+    for text in expected {
+        assert!(texts.iter().any(|shown| shown == text), "{text} is not among {texts:?}");
+    }
+}
+
+/// What is drawn under the tooltip that holds all of `words`.
+fn point<'a>(document: &'a Document, words: &[&str]) -> Node<'a, 'a> {
+    let mut tooltips = document.descendants().filter(|node| node.has_tag_name("title"));
+    let tooltip =
+        tooltips.find(|node| words.iter().all(|word| node.text().unwrap().contains(word)));
+    tooltip.unwrap_or_else(|| panic!("no tooltip has {words:?}")).next_sibling_element().unwrap()
+}
+
+fn is_hollow(node: Node) -> bool {
+    node.attribute("class") == Some("hollow")
+}
+
+fn number(node: Node, attribute: &str) -> f64 {
+    node.attribute(attribute).unwrap().parse().unwrap()
+}
+
+fn label<'a>(document: &'a Document, text: &str) -> Node<'a, 'a> {
+    let is_it = |node: &Node| node.has_tag_name("text") && node.text().unwrap().trim() == text;
+    document.descendants().find(is_it).expect(text)
+}
+
+#[test]
+fn the_data_decides_which_charts_are_drawn() {
+    let mut builder = Builder::new(&["a", "b"]);
+    builder.workload("serving").series("tpot", "mean", &[&[1.0], &[2.0]], Verdict::Inconclusive);
+    assert_eq!(names(&draw(&builder.report)), ["summary"]);
+    assert_eq!(names(&draw(&Report::default())), ["summary"]);
+
+    let mut charts = draw(&every_chart(&["a", "b", "c"]));
+    charts.retain(|chart| !chart.name.ends_with(char::is_numeric));
+    let expected = [
+        "summary",
+        "heat-map",
+        "sweep-concurrency",
+        "throughput-vs-user-speed",
+        "sweep-prompt-length",
+        "runs",
+        "latency-percentiles",
+        "acceptance-by-position",
+    ];
+    assert_eq!(names(&charts), expected);
+}
+
+#[test]
+fn the_summary_draws_a_change_and_its_interval_where_the_axis_says() {
+    let mut builder = Builder::new(&["main", "pr"]);
+    builder.workload("serving").series("tpot", "mean", &[&[0.005], &[0.004]], Verdict::Improved);
+    let summary = chart(&builder.report, "summary");
+    assert_shows(&summary, &["Change from main to pr", "5.00 → 4.00 ms", "-20.0%", "improved"]);
+
+    let document = Document::parse(&summary.svg).unwrap();
+    let [zero, twenty] = ["0", "-20"].map(|tick| number(label(&document, tick), "x"));
+    let ends = point(&document, &["mean tpot"]).attribute("points").unwrap().split_whitespace();
+    for (end, percent) in ends.zip([-22.0, -18.0]) {
+        let x: f64 = end.split_once(',').unwrap().0.parse().unwrap();
+        assert!(((x - zero) / (zero - twenty) * 20.0 - percent).abs() < 0.05, "{end}");
+    }
+}
+
+#[test]
+fn a_regression_is_on_the_first_page_of_a_long_summary() {
+    let mut builder = Builder::new(&["main", "pr"]);
+    for index in 0..5_000 {
+        let verdict = if index == 4_999 { Verdict::Regressed } else { Verdict::Unchanged };
+        builder.workload(&format!("workload {index}"));
+        builder.series("tpot", "median", &[&[1.0, 1.1], &[1.2, 1.3]], verdict);
+        builder.series("tpot", "p99", &[&[2.0, 2.1], &[2.2, 2.3]], verdict);
+    }
+    builder.sweep("concurrency", &(1..=5_000).map(f64::from).collect::<Vec<_>>());
+    let charts = draw(&builder.report);
+    let note = "Shows changes 1 to 30 of 10000. The last 9880 are not drawn.";
+    assert_shows(&charts[0], &["workload 4999", "regressed", note]);
+    assert!(charts.len() <= 12, "{:?}", names(&charts));
+    assert!(charts.iter().all(|chart| chart.svg.len() < 100_000));
+}
+
+#[test]
+fn one_variant_gets_a_summary_of_its_values() {
+    let mut builder = Builder::new(&["only"]);
+    builder.workload("rounds").series(
+        "output_throughput",
+        "mean",
+        &[&[920.0, 940.0]],
+        Verdict::Unchanged,
+    );
+    let expected =
+        ["Headline values of only", "mean output throughput (tok/s)", "930 tok/s", "2 runs"];
+    assert_shows(&chart(&builder.report, "summary"), &expected);
+}
+
+#[test]
+fn a_run_that_was_set_aside_is_hollow_and_does_not_stretch_the_axis() {
+    let mut builder = Builder::new(&["main", "pr"]);
+    builder.workload("serving");
+    let series =
+        builder.series("ttft", "p99", &[&[0.13, 0.17], &[0.14, 0.15]], Verdict::Inconclusive);
+    series.sides[1].points.push(Point { run: 2, value: 1.674, kept: false });
+    let runs = chart(&builder.report, "runs");
+    assert_shows(&runs, &["130", "170", "→ 1674"]);
+    let ticks = texts(&runs).into_iter().filter_map(|text| text.parse::<f64>().ok());
+    assert!(ticks.into_iter().all(|tick| (120.0..=180.0).contains(&tick)));
+
+    let document = Document::parse(&runs.svg).unwrap();
+    assert!(is_hollow(point(&document, &["1.674 s", "pr.txt:1", "set aside"])));
+    assert!(!is_hollow(point(&document, &["150 ms", "run 2, pr.txt:11"])));
+}
+
+#[test]
+fn prompt_length_is_on_a_log_axis_with_cold_apart_from_warm() {
+    let sweep = chart(&every_chart(&["a"]), "sweep-prompt-length");
+    let document = Document::parse(&sweep.svg).unwrap();
+    let [short, medium, long] =
+        ["1024", "4096", "16384"].map(|tick| number(label(&document, tick), "x"));
+    assert!(((medium - short) - (long - medium)).abs() <= 1.0);
+    assert!(is_hollow(point(&document, &["cold 1024"])));
+    assert!(!is_hollow(point(&document, &["warm 1024"])));
+}
+
+#[test]
+fn a_variant_has_one_colour_in_every_chart() {
+    let charts = draw(&every_chart(&["first", "second", "third"]));
+    let colour = |chart: &str, variant| {
+        let chart = charts.iter().find(|other| other.name == chart).unwrap();
+        point(&Document::parse(&chart.svg).unwrap(), &[variant])
+            .attribute("fill")
+            .unwrap()
+            .to_owned()
+    };
+    for other in
+        ["runs", "latency-percentiles", "acceptance-by-position", "throughput-vs-user-speed"]
+    {
+        assert_eq!(colour(other, "third"), colour("sweep-concurrency", "third"));
+        assert_ne!(colour(other, "third"), colour(other, "second"));
+    }
+}
+
+#[test]
+fn the_heat_map_leaves_noise_as_neutral_as_the_baseline() {
+    let mut builder = Builder::new(&["v1", "v2", "v3"]);
+    builder.workload("N=8");
+    let runs: [&[f64]; 3] = [&[40.0], &[90.0], &[44.0]];
+    let series = builder.series("output_throughput", "mean", &runs, Verdict::LikelyImproved);
+    series.comparisons[1].verdict = Verdict::Inconclusive;
+    builder.suite(1);
+    let map = chart(&builder.report, "heat-map");
+    assert_shows(&map, &["90.0", "+125% △", "+10.0%"]);
+    let document = Document::parse(&map.svg).unwrap();
+    let fill = |value| point(&document, &[value]).attribute("fill");
+    assert_eq!(fill("44.0 tok/s"), fill("40.0 tok/s"));
+    assert_ne!(fill("90.0 tok/s"), fill("40.0 tok/s"));
+}
+
+#[test]
+fn the_trade_off_shows_the_slo_and_the_best_point_within_it() {
+    let mut report = every_chart(&["a"]);
+    let text = "tpot:median<15ms".to_owned();
+    let stat = Some("median".to_owned());
+    let limit = Limit { text, metric: "tpot".to_owned(), stat, bound: 0.015, upper: true };
+    let result = SloResult { variant: 0, best: Some((0, 100.0)), text: prose!("") };
+    report.slo = Some(Slo { limits: vec![limit], results: vec![result] });
+    let trade_off = chart(&report, "throughput-vs-user-speed");
+    assert_shows(&trade_off, &["Pareto frontier", "SLO limit", "best within the SLO"]);
+
+    let document = Document::parse(&trade_off.svg).unwrap();
+    // At N=1 the throughput is 100 tok/s and TPOT 10 ms, which is 100 tok/s for each user.
+    let ring = document.descendants().rfind(|node| node.has_tag_name("circle")).unwrap();
+    let is_tick = |node: &Node| node.has_tag_name("text") && node.text().unwrap().trim() == "100";
+    let ticks: Vec<_> = document.descendants().filter(is_tick).collect();
+    assert!((number(ring, "cy") - number(ticks[0], "y")).abs() < 5.0);
+    assert_eq!(number(ring, "cx"), number(ticks[1], "x"));
+}
+
+#[test]
+fn input_text_stays_text() {
+    for hostile in HOSTILE_NAMES {
+        let mut report = every_chart(&["main", hostile, "other"]);
+        report.workloads.iter_mut().for_each(|workload| workload.title = hostile.to_owned());
+        report.sweeps[0].axis = format!("../{hostile}");
+        for chart in draw(&report) {
+            let known = ["svg", "g", "title", "text", "rect", "circle", "polygon", "polyline"];
+            let document = Document::parse(&chart.svg).unwrap();
+            let mut elements = document.descendants().filter(Node::is_element);
+            assert!(elements.all(|node| known.contains(&node.tag_name().name())));
+            point(&document, &[&printable(hostile)]);
+            assert!(chart.name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-'));
+        }
+    }
+}
+
+/// Each text's box as resvg lays it out, which owes nothing to our own measuring.
+fn text_boxes(group: &usvg::Group, boxes: &mut Vec<(String, usvg::Rect)>) {
+    for node in group.children() {
+        match node {
+            usvg::Node::Group(inner) => text_boxes(inner, boxes),
+            usvg::Node::Text(text) => {
+                boxes.push((text.chunks()[0].text().to_owned(), text.abs_bounding_box()));
+            }
+            _ => {}
+        }
+    }
+}
+
+#[test]
+fn no_text_is_clipped_or_overlaps_another() {
+    let fonts = usvg::FontdbResolver::new(|| {
+        let mut fonts = usvg::fontdb::Database::new();
+        fonts.load_font_data(dejavu::sans::regular().to_vec());
+        fonts.load_font_data(dejavu::sans::bold().to_vec());
+        fonts.set_sans_serif_family("DejaVu Sans");
+        fonts
+    });
+    let resolvers = usvg::Resolvers { font: &fonts, ..Default::default() };
+    let eleven: Vec<_> = ('A'..='K').map(|c| format!("{c}-final-radixark-hybrid-b2048")).collect();
+    let endless = "Wide words ".repeat(50);
+    let mut wordy = every_chart(&[&endless, &endless]);
+    wordy.workloads.iter_mut().for_each(|workload| workload.title = endless.clone());
+    wordy.series.iter_mut().for_each(|series| series.title = endless.as_str().into());
+    let many = every_chart(&eleven.iter().map(String::as_str).collect::<Vec<_>>());
+
+    for report in [many, wordy, every_chart(&[&endless])] {
+        for chart in draw(&report).iter().filter(|chart| !chart.name.ends_with(char::is_numeric)) {
+            let tree = usvg::Tree::from_str(&chart.svg, &Default::default(), &resolvers).unwrap();
+            let mut boxes = Vec::new();
+            text_boxes(tree.root(), &mut boxes);
+            assert!(boxes.len() > 10);
+            for (index, (text, area)) in boxes.iter().enumerate() {
+                let inside = area.left() >= 0.0
+                    && area.right() <= tree.size().width()
+                    && area.bottom() <= tree.size().height();
+                assert!(inside, "{}: {text} is clipped", chart.name);
+                for (other, other_area) in &boxes[..index] {
+                    assert!(
+                        area.intersect(other_area).is_none(),
+                        "{}: {text} covers {other}",
+                        chart.name
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn extreme_values_give_sound_pictures() {
+    for value in [0.0, -1.0, 1e-300, 1e300] {
+        let mut report = every_chart(&["a", "b", "c"]);
+        for series in &mut report.series {
+            series.sides[1].summary.value = Some(value);
+            series.sides[1].points[0].value = value;
+            series.sides[2].summary.value = None;
+            series.comparisons[0].change = Some(value);
+            series.comparisons[0].interval = Some((-1.0, value));
+        }
+        for chart in draw(&report) {
+            assert!(
+                texts(&chart).iter().all(|text| !text.contains("NaN") && !text.contains("inf"))
+            );
+        }
+    }
+}

@@ -4,6 +4,7 @@
 //! Internal to `llm-bench-diff`: only what that crate re-exports is supported.
 
 pub mod charts;
+pub mod html;
 mod layout;
 pub mod markdown;
 mod model;

@@ -2,5 +2,6 @@
 
 mod builder;
 mod charts;
+mod html;
 mod markdown;
 mod raster;

@@ -3,8 +3,31 @@
 //! Internal to `llm-bench-diff`: only what that crate re-exports is supported.
 
 pub mod catalogue;
+mod console;
+mod custom;
+mod decode;
+mod draft;
+mod error;
+mod explain;
+mod findings;
+mod formats;
+mod json;
 mod model;
+mod outline;
 mod params;
+mod read;
+mod records;
+mod rows;
+mod speculation;
+mod text;
+mod time;
+mod units;
 
+pub use custom::CustomFormat;
+pub use decode::{MAX_BYTES, decode, decompress};
+pub use error::Error;
+pub use explain::{Explanation, explain};
+pub use formats::{FormatInfo, formats};
 pub use model::{Diagnostic, Document, Observation, Position, Run, Status, Text, Unit};
 pub use params::{Params, Scalar};
+pub use read::parse;

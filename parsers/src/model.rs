@@ -13,6 +13,8 @@ pub struct Document {
     /// In order of appearance.
     pub runs: Vec<Run>,
     pub diagnostics: Vec<Diagnostic>,
+    /// True when no known format claimed the file, so its numbers were read by their labels alone.
+    pub guessed: bool,
 }
 
 /// One execution of one workload.

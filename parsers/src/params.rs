@@ -45,6 +45,15 @@ impl Params {
         self.0.iter().map(|(key, value)| (key.as_ref(), value))
     }
 
+    /// Takes from `defaults` the keys that are not set.
+    pub(crate) fn fill(&mut self, defaults: &Self) {
+        for (key, value) in &defaults.0 {
+            if !self.0.contains_key(key) {
+                self.0.insert(key.clone(), value.clone());
+            }
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -72,6 +81,19 @@ impl Params {
 }
 
 impl Scalar {
+    /// A number if `text` is plainly one, else the text. A hash such as `1234e56` stays text.
+    pub(crate) fn read(text: &str) -> Self {
+        let text = text.trim();
+        let digits = text.strip_prefix('-').unwrap_or(text);
+        let is_plain = digits.len() < 16
+            && digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.')
+            && !matches!(digits.as_bytes(), [b'0', b'0'..=b'9', ..]);
+        match text.parse::<f64>() {
+            Ok(number) if is_plain => number.into(),
+            _ => crate::text::squeeze(text).into(),
+        }
+    }
+
     pub fn as_number(&self) -> Option<f64> {
         match self {
             Self::Number(number) => Some(*number),

@@ -1,0 +1,69 @@
+//! Why a file gave no document.
+
+use crate::Position;
+
+/// A file that could not be read. Its text gives the fault and the remedy;
+/// the caller adds the file's name and [`Error::position`].
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[error("{fault}")]
+pub struct Error {
+    fault: Fault,
+    position: Option<Position>,
+}
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub(crate) enum Fault {
+    #[error("it is empty; check that the benchmark ran and that its output was saved")]
+    Empty,
+    #[error("it is binary, not text; give the benchmark's log, JSON or CSV, plain or gzipped")]
+    Binary,
+    #[error(
+        "no benchmark result found; `bench-diff formats` lists what can be read, and \
+         `bench-diff explain` shows the lines that nothing claimed"
+    )]
+    NothingFound,
+    #[error("it is {0}, not a measurement; give the result of a finished run")]
+    #[expect(dead_code, reason = "used by the next formats")]
+    NotMeasured(&'static str),
+    #[error("it holds more than {} GiB; split it, or cut it down to the results", crate::MAX_BYTES >> 30)]
+    TooLarge,
+    #[error("its gzip data is damaged ({0}); copy or compress the file again")]
+    Gzip(String),
+    #[error("broken JSON: expected {0}; repair the file or save the result again")]
+    Json(&'static str),
+    #[error("broken JSON: it ends in the middle of a value; copy or save the whole result again")]
+    JsonCut,
+    #[error("JSON is nested more than {0} levels deep; save the results alone")]
+    TooDeep(usize),
+    /// A known format or layout that cannot be read safely. The text includes the remedy.
+    #[error("{0}")]
+    #[expect(dead_code, reason = "used by the next formats")]
+    Refused(&'static str),
+}
+
+impl Error {
+    /// Where the fault is, if it has a place.
+    pub fn position(&self) -> Option<Position> {
+        self.position
+    }
+
+    /// Whether this is simply not a result file, as opposed to a damaged or refused one.
+    pub fn is_no_result(&self) -> bool {
+        matches!(
+            self.fault,
+            Fault::Empty | Fault::Binary | Fault::NothingFound | Fault::NotMeasured(_)
+        )
+    }
+}
+
+impl Fault {
+    pub(crate) fn at(self, position: Position) -> Error {
+        Error { fault: self, position: Some(position) }
+    }
+}
+
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        Self { fault, position: None }
+    }
+}

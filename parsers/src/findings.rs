@@ -1,0 +1,104 @@
+//! What the readers have found in a text so far: runs, and the stretches that they claimed.
+
+use std::ops::Range;
+
+use crate::draft::Draft;
+use crate::error::{Error, Fault};
+use crate::formats::Format;
+use crate::text::Source;
+use crate::{Diagnostic, Document};
+
+pub(crate) struct Findings<'a> {
+    pub source: &'a Source<'a>,
+    pub drafts: Vec<Draft<'a>>,
+    claims: Vec<Claim>,
+    /// Diagnostics about no run in particular.
+    pub notes: Vec<Diagnostic>,
+    /// Why the text holds no result, if nothing else is found in it.
+    pub excuse: Option<Error>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Claim {
+    pub span: Range<usize>,
+    /// False for what only introduces a result, such as a client's arguments.
+    pub is_result: bool,
+}
+
+impl<'a> Findings<'a> {
+    pub fn new(source: &'a Source<'a>) -> Self {
+        Self { source, drafts: Vec::new(), claims: Vec::new(), notes: Vec::new(), excuse: None }
+    }
+
+    pub fn text(&self) -> &'a str {
+        self.source.text
+    }
+
+    pub fn draft(&self, format: &Format, benchmark: &'static str, at: usize) -> Draft<'a> {
+        Draft::new(self.source, format.id, benchmark, at)
+    }
+
+    /// Keeps a run, unless it has no number.
+    pub fn push(&mut self, mut draft: Draft<'a>) {
+        if !draft.run.observations.is_empty() {
+            draft.settle();
+            self.drafts.push(draft);
+        }
+    }
+
+    pub fn claim(&mut self, span: Range<usize>) {
+        self.claims.push(Claim { span, is_result: true });
+    }
+
+    pub fn claim_preamble(&mut self, span: Range<usize>) {
+        self.claims.push(Claim { span, is_result: false });
+    }
+
+    /// In order of appearance.
+    pub fn claims(&mut self) -> &[Claim] {
+        self.claims.sort_by_key(|claim| claim.span.start);
+        &self.claims
+    }
+
+    /// The stretches that nothing has claimed, in order.
+    pub fn gaps(&mut self) -> Vec<Range<usize>> {
+        let (mut gaps, mut from, len) = (Vec::new(), 0, self.text().len());
+        for span in self.claims().iter().map(|claim| &claim.span).chain([&(len..len)]) {
+            if from < span.start {
+                gaps.push(from..span.start);
+            }
+            from = from.max(span.end);
+        }
+        gaps
+    }
+
+    pub fn error(&self, fault: Fault, at: usize) -> Error {
+        fault.at(self.source.position(at))
+    }
+
+    pub fn note(&mut self, code: &'static str, message: &str, excerpt: Option<String>, at: usize) {
+        let position = self.source.position(at);
+        self.notes.push(Diagnostic {
+            code,
+            message: message.to_owned(),
+            excerpt,
+            position,
+            run: None,
+        });
+    }
+
+    pub fn into_document(self) -> Result<Document, Error> {
+        if self.drafts.is_empty() {
+            return Err(self.excuse.unwrap_or_else(|| Fault::NothingFound.into()));
+        }
+        let mut document = Document { diagnostics: self.notes, ..Document::default() };
+        document.runs.reserve_exact(self.drafts.len());
+        for (index, draft) in self.drafts.into_iter().enumerate() {
+            let notes = draft.notes.into_iter().map(|note| Diagnostic { run: Some(index), ..note });
+            document.diagnostics.extend(notes);
+            document.runs.push(draft.run);
+        }
+        document.diagnostics.sort_by_key(|note| note.position);
+        Ok(document)
+    }
+}

@@ -1,0 +1,85 @@
+//! `vllm bench latency`: the time of one whole batch, on the console or as JSON.
+
+use std::mem;
+
+use super::{Format, Reader};
+use crate::console::{ConsoleReader, Hit, Scan};
+use crate::error::Error;
+use crate::findings::Findings;
+use crate::json::Value;
+use crate::rows::{Layout, Match, Role, Rows, percentile_stat, stat, strip_number_end};
+use crate::text::{Number, strip_phrase_end};
+use crate::units::SECONDS;
+
+pub(super) const CONSOLE: Format = Format {
+    id: "vllm-latency",
+    description: "vllm bench latency, on the console",
+    reader: Reader::Console { anchors: &["latency"], open: || Box::new(Blocks) },
+};
+
+pub(super) const JSON: Format = Format {
+    id: "vllm-latency-json",
+    description: "vllm bench latency --output-json",
+    reader: Reader::Json(read_json),
+};
+
+const METRIC: &str = "batch_latency";
+
+const LAYOUT: Layout =
+    Layout { labels: &[stat("Avg latency", METRIC, "mean", SECONDS)], numbered: percentile };
+
+fn percentile(label: &str) -> Option<Match<'_>> {
+    let (before, percentile) = strip_number_end(strip_phrase_end(label, "% percentile latency")?)?;
+    Some((before, Role::Metric(METRIC.into(), percentile_stat(percentile)?), SECONDS))
+}
+
+struct Blocks;
+
+impl ConsoleReader for Blocks {
+    fn read(&mut self, hit: Hit, scan: &mut Scan) -> Option<usize> {
+        strip_phrase_end(&hit.text[hit.floor..hit.at], "avg")?;
+        let (first, mut walk) = Rows::at_hit(&LAYOUT, hit)?;
+        // Scripts print this label too, but not in this unit.
+        strip_phrase_end(&hit.text[..first.end], "seconds")?;
+        let mut draft = scan.findings.draft(&CONSOLE, METRIC, first.at);
+        let rows = walk.block(first);
+        let is_short = (2..6).contains(&rows.len()) && hit.text[walk.end..].len() < 40;
+        for row in rows {
+            if is_short || row.is_cut(hit.text, i32::MAX) {
+                draft.note_truncated(walk.end);
+            }
+            if !row.is_cut(hit.text, i32::MAX) {
+                row.put(&mut draft);
+            }
+        }
+        let preamble = mem::take(&mut scan.preamble);
+        preamble.describe(&mut draft);
+        if let Some(size) = preamble.number("batch_size") {
+            draft.run.params.set("batch_size", size);
+        }
+        scan.findings.claim(draft.at..walk.end);
+        scan.findings.push(draft);
+        Some(walk.end)
+    }
+}
+
+fn read_json(record: &Value, findings: &mut Findings) -> Result<bool, Error> {
+    let Some(mean) =
+        record.get("avg_latency").filter(|_| record.has("percentiles") || record.has("latencies"))
+    else {
+        return Ok(false);
+    };
+    let seconds = |value: &Value| SECONDS.of(value.number().unwrap_or(Number::MISSING));
+    let mut draft = findings.draft(&JSON, METRIC, record.at);
+    draft.put_stat(METRIC, "mean", seconds(mean), "avg_latency", mean.at);
+    for (key, value) in record.get("percentiles").into_iter().flat_map(Value::members) {
+        if let Some(stat) = key.parse().ok().and_then(percentile_stat) {
+            draft.put_stat(METRIC, stat, seconds(value), format!("percentiles.{key}"), value.at);
+        }
+    }
+    if let Some(model) = record.text_at("model_id") {
+        draft.run.env.set("model", model);
+    }
+    findings.push(draft);
+    Ok(true)
+}

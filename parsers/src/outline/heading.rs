@@ -1,0 +1,216 @@
+//! What one line looks like, before anything is known about its neighbours.
+
+use crate::text::{find_any_case, is_log_line, strip_prefix_any_case};
+
+/// No heading is longer.
+const MAX_BYTES: usize = 240;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Style {
+    Markdown(u8),
+    Summary,
+    /// A CI system's foldable group.
+    Group,
+    /// Between runs of this character.
+    Ruled(char),
+    Bold,
+    Commit,
+    /// `name:`, or `[name]`.
+    Colon,
+    Bare,
+    /// A sentence that introduces a block.
+    Prose,
+}
+
+impl Style {
+    /// Whether ordinary output could look the same.
+    pub fn is_plain(self) -> bool {
+        matches!(self, Self::Colon | Self::Bare | Self::Prose)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind<'a> {
+    /// Empty, or markup without words.
+    Blank,
+    Fence,
+    /// A line of `=` or `-`, which makes a heading of the line above it.
+    Rule(char),
+    Commit(&'a str),
+    Heading(Style, &'a str),
+    /// The end of a `<details>` element or a CI group.
+    Close(Style),
+    /// A program's output or a command.
+    Chatter,
+}
+
+/// How tools' own messages and shell commands start.
+#[rustfmt::skip]
+const CHATTER: [&str; 46] = [
+    "starting", "skipping", "waiting", "loading", "loaded", "saving", "saved", "writing", "wrote",
+    "using", "warming", "downloading", "initial", "initializing", "capturing", "processed",
+    "processing", "profiling", "creating", "stopping", "finished", "done", "exit", "exited", "elapsed",
+    "tip", "note", "traceback", "file", "failed", "passed", "real", "sys", "switched", "already",
+    "python", "python3", "curl", "docker", "export", "cd", "git", "pytest", "uv", "bash", "sudo",
+];
+
+pub(super) fn classify(content: &str) -> Kind<'_> {
+    let Some(first) = content.chars().next() else { return Kind::Blank };
+    if first == 'I' && content.starts_with("INFO") || content.len() > MAX_BYTES {
+        return Kind::Chatter;
+    }
+    let marked = match first {
+        '`' | '~' if content.starts_with("```") || content.starts_with("~~~") => Some(Kind::Fence),
+        '#' | ':' => group(content).or_else(|| ruled(content, '#')).or_else(|| markdown(content)),
+        '<' => html(content),
+        '=' | '-' | '*' | '_' | '~' => bold(content).or_else(|| ruled(content, first)),
+        _ => strip_prefix_any_case(content, "section_start:").map(|rest| {
+            Kind::Heading(Style::Group, rest.split_once(':').map_or(rest, |(_, name)| name))
+        }),
+    };
+    match marked.unwrap_or_else(|| plain(content)) {
+        Kind::Heading(style, title) => {
+            commit(title).map_or(Kind::Heading(style, title), Kind::Commit)
+        }
+        kind => kind,
+    }
+}
+
+/// The hash in `Commit <sha>`, which may be followed by its subject.
+pub(super) fn commit(text: &str) -> Option<&str> {
+    let rest = strip_prefix_any_case(text.trim_start_matches(['*', '`']), "commit")?;
+    let rest = rest
+        .strip_prefix([' ', '\t', ':', '=', '*'])?
+        .trim_start_matches([' ', '\t', ':', '*', '`']);
+    let hash = &rest[..rest.find(|c: char| !c.is_ascii_alphanumeric()).unwrap_or(rest.len())];
+    ((7..=64).contains(&hash.len()) && hash.bytes().all(|byte| byte.is_ascii_hexdigit()))
+        .then_some(hash)
+}
+
+fn group(content: &str) -> Option<Kind<'_>> {
+    if ["##[endgroup]", "::endgroup::"].iter().any(|end| content.starts_with(end)) {
+        return Some(Kind::Close(Style::Group));
+    }
+    let title =
+        content.strip_prefix("##[group]").or_else(|| content.strip_prefix("::group::"))?.trim();
+    // GitHub names the group of each step after its command.
+    let is_command = title.strip_prefix("Run ").is_some_and(|rest| {
+        rest.contains(['/', '$', '@']) || rest.contains(" -") || is_chatter(rest)
+    });
+    Some(if is_command { Kind::Chatter } else { Kind::Heading(Style::Group, title) })
+}
+
+fn markdown(content: &str) -> Option<Kind<'_>> {
+    let rest = content.trim_start_matches('#');
+    let title = rest.trim();
+    let level = (content.len() - rest.len()).min(7) as u8;
+    let is_spaced = rest.starts_with([' ', '\t']) || level > 1 && !rest.starts_with('[');
+    let is_prometheus = level == 1
+        && ["HELP", "TYPE"].iter().any(|word| {
+            strip_prefix_any_case(title, word).is_some_and(|rest| rest.starts_with([' ', '\t']))
+        });
+    (level > 0).then_some(if is_spaced && !is_prometheus {
+        Kind::Heading(Style::Markdown(level), title)
+    } else {
+        Kind::Chatter
+    })
+}
+
+fn html(content: &str) -> Option<Kind<'_>> {
+    let inside = |open: &str| {
+        let rest = &content[find_any_case(content, open)?..];
+        let rest = &rest[rest.find('>')? + 1..];
+        Some(&rest[..rest.find("</").unwrap_or(rest.len())])
+    };
+    let level = (1..=6).find_map(|level| Some((level, inside(&format!("<h{level}"))?)));
+    Some(match (inside("<summary"), level, inside("<b>").or_else(|| inside("<strong"))) {
+        (Some(title), ..) => {
+            Kind::Heading(Style::Summary, title.rsplit('>').next().unwrap_or(title))
+        }
+        (_, Some((level, title)), _) => Kind::Heading(Style::Markdown(level), title),
+        (.., Some(title)) => Kind::Heading(Style::Bold, title),
+        _ if find_any_case(content, "</details").is_some() => Kind::Close(Style::Summary),
+        _ if find_any_case(content, "pre>").is_some() => Kind::Fence,
+        _ if content.ends_with('>') => Kind::Blank,
+        _ => Kind::Chatter,
+    })
+}
+
+/// `**name**`, perhaps in a list and with a short remark after it.
+fn bold(content: &str) -> Option<Kind<'_>> {
+    let text =
+        content.strip_prefix("- ").or(content.strip_prefix("* ")).unwrap_or(content).trim_start();
+    let mark = ["**", "__"].into_iter().find(|mark| text.starts_with(mark))?;
+    let (title, remark) = text[2..].split_once(mark)?;
+    (title.contains(char::is_alphanumeric) && !title.starts_with(['*', ' '])).then_some(())?;
+    let is_aside = remark.trim_start_matches([':', ' ']).starts_with('(');
+    Some(match remark.contains(char::is_alphanumeric) {
+        false => Kind::Heading(Style::Bold, title),
+        true if is_aside || super::meaning::names_a_side(title) => Kind::Heading(Style::Bold, text),
+        true => plain(text),
+    })
+}
+
+/// `=== name ===`, `==> name <==`, `--- name`, or a rule alone.
+fn ruled(content: &str, mark: char) -> Option<Kind<'_>> {
+    let rest = content.trim_start_matches(mark);
+    let title = rest.trim_end_matches(mark).trim_matches(['<', '>', ' ', '\t']);
+    let is_closed = rest.ends_with(mark);
+    match content.len() - rest.len() {
+        ..2 => None,
+        _ if title.is_empty() => Some(Kind::Rule(mark)),
+        _ if !title.contains(char::is_alphanumeric) => Some(Kind::Blank),
+        _ if is_closed || mark != '#' && rest.starts_with([' ', '>']) => {
+            Some(Kind::Heading(Style::Ruled(mark), title))
+        }
+        _ => None,
+    }
+}
+
+fn plain(content: &str) -> Kind<'_> {
+    if let Some(hash) = commit(content) {
+        return Kind::Commit(hash);
+    }
+    if is_log_line(content) || is_chatter(content) {
+        return Kind::Chatter;
+    }
+    if !content.contains(char::is_alphanumeric) {
+        return Kind::Blank;
+    }
+    let text = content.trim_start_matches(['-', '*', '•', ' ']);
+    let bracketed = text.strip_prefix('[').and_then(|text| text.strip_suffix(']'));
+    let title = bracketed.or(text.strip_suffix(':')).unwrap_or(text);
+    let is_sentence = title.ends_with(['!', '?', '。', ',', ';'])
+        || title.ends_with('.') && !title.ends_with("...");
+    let is_short = title.split_whitespace().count() <= 7
+        && title.chars().filter(|c| !c.is_ascii()).count() <= 20;
+    match (is_short && !is_sentence, title.len() < text.len()) {
+        (true, true) => Kind::Heading(Style::Colon, title),
+        (true, false) => Kind::Heading(Style::Bare, title),
+        (false, _) => Kind::Heading(Style::Prose, title),
+    }
+}
+
+fn is_chatter(content: &str) -> bool {
+    let first = content.split([' ', '\t', ':', '.', '!']).next().unwrap_or_default();
+    CHATTER.iter().any(|word| word.eq_ignore_ascii_case(first))
+        || content.starts_with(['$', '+', '/', '.', '{', '}', '"', '|', '@', '^', '%'])
+        || content.ends_with(['\\', '{', '('])
+        || [
+            " --",
+            "$ ",
+            ":(",
+            "://",
+            "Warning",
+            "Error",
+            ".py",
+            "it/s",
+            "s/it",
+            "vllm bench",
+            "vllm serve",
+            "|",
+            "\":",
+        ]
+        .iter()
+        .any(|mark| content.contains(mark))
+}

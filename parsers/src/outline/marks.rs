@@ -1,0 +1,314 @@
+//! Finds the lines between results that may be headings, and judges how far each can be trusted.
+
+use std::ops::Range;
+
+use super::heading::{Kind, Style, classify, commit};
+use super::meaning::{Meaning, names_a_side};
+use crate::findings::Claim;
+use crate::text::{lines, offset_in};
+
+/// The most plain lines between two results that are given a closer look.
+const MAX_PLAIN: usize = 16;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Trust {
+    /// Markup, a name for a side, or a short line straight above a code fence.
+    Firm,
+    /// A short line that opens a paragraph.
+    Doubtful,
+    /// A sentence straight above a code fence.
+    LastResort,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Heading {
+    pub style: Style,
+    pub meaning: Meaning,
+    pub commit: Option<String>,
+    pub trust: Trust,
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum Mark {
+    Heading(Box<Heading>),
+    Close(Style),
+    /// Results, from this offset on.
+    Results(usize),
+}
+
+/// A line that may be a heading.
+struct Candidate<'a> {
+    kind: Kind<'a>,
+    opens_paragraph: bool,
+    is_above_fence: bool,
+    /// Whether only blank lines, fences and headings follow it.
+    is_adjacent: bool,
+}
+
+#[derive(Default)]
+struct Finder<'a> {
+    marks: Vec<Mark>,
+    candidates: Vec<Candidate<'a>>,
+    /// How many of the candidates are followed by chatter.
+    interrupted: usize,
+    is_in_fence: bool,
+    is_in_paragraph: bool,
+    /// Whether the last line that was not blank is the last candidate.
+    is_after_candidate: bool,
+    is_after_blank: bool,
+}
+
+pub(super) fn find(text: &str, claims: &[Claim]) -> Vec<Mark> {
+    let mut finder = Finder::default();
+    let mut from = 0;
+    for claim in claims {
+        if from < claim.span.start {
+            finder.read_gap(text, from..claim.span.start);
+        }
+        if claim.is_result {
+            finder.reach_result(claim.span.start);
+        } else {
+            finder.is_after_candidate = false;
+        }
+        from = from.max(claim.span.end);
+    }
+    finder.marks
+}
+
+impl<'a> Finder<'a> {
+    fn read_gap(&mut self, text: &'a str, gap: Range<usize>) {
+        for line in lines(text, gap.clone()) {
+            let is_after_claim = line.start == gap.start
+                && gap.start > 0
+                && !text[..gap.start].ends_with(['\n', '\r']);
+            if line.end() == gap.end {
+                self.read_inline(line.content());
+            } else if !is_after_claim {
+                self.read_line(classify(line.content()));
+            } else if line.raw.contains("```") {
+                self.read_line(Kind::Fence);
+            }
+        }
+    }
+
+    /// Text on a result's own line: a prefix, or all the lines of a collapsed file.
+    fn read_inline(&mut self, text: &'a str) {
+        let mut pieces = Pieces { text, at: 0 }.peekable();
+        while let Some(piece) = pieces.next() {
+            let is_last = pieces.peek().is_none_or(|next| next.starts_with("```"));
+            self.read_line(match classify(piece) {
+                Kind::Heading(style, title)
+                    if style.is_plain() && !is_last && !names_a_side(title) =>
+                {
+                    Kind::Chatter
+                }
+                Kind::Rule(_) => Kind::Blank,
+                kind => kind,
+            });
+        }
+    }
+
+    fn read_line(&mut self, kind: Kind<'a>) {
+        let last = self.candidates.last_mut().filter(|_| self.is_after_candidate);
+        match (kind, last) {
+            (Kind::Blank, _) => {}
+            (Kind::Fence, last) => {
+                self.is_in_fence = !self.is_in_fence;
+                last.into_iter().for_each(|last| last.is_above_fence = self.is_in_fence);
+            }
+            (
+                Kind::Rule(mark),
+                Some(Candidate {
+                    kind: Kind::Heading(style @ (Style::Bare | Style::Colon), _),
+                    opens_paragraph: true,
+                    ..
+                }),
+            ) if !self.is_after_blank => {
+                *style = Style::Ruled(mark);
+            }
+            (Kind::Rule(_), _) => {}
+            (Kind::Chatter, _) => self.interrupted = self.candidates.len(),
+            // Inside a fence, `#` starts a shell comment.
+            (Kind::Heading(Style::Markdown(1), title), _) if self.is_in_fence => {
+                self.add(Kind::Heading(Style::Colon, title))
+            }
+            _ => self.add(kind),
+        }
+        let is_plain =
+            matches!(kind, Kind::Heading(style, _) if matches!(style, Style::Bare | Style::Prose));
+        self.is_in_paragraph = kind == Kind::Chatter
+            || is_plain && (self.is_in_paragraph || matches!(kind, Kind::Heading(Style::Prose, _)));
+        self.is_after_blank = kind == Kind::Blank;
+        self.is_after_candidate =
+            matches!(kind, Kind::Heading(..)) || self.is_after_blank && self.is_after_candidate;
+    }
+
+    fn add(&mut self, kind: Kind<'a>) {
+        // A sentence matters only straight above a fence, so a long log keeps none.
+        if self
+            .candidates
+            .pop_if(|last| {
+                matches!(last.kind, Kind::Heading(Style::Prose, _)) && !last.is_above_fence
+            })
+            .is_some()
+        {
+            self.interrupted = self.candidates.len();
+        }
+        self.candidates.push(Candidate {
+            kind,
+            opens_paragraph: !self.is_in_paragraph,
+            is_above_fence: false,
+            is_adjacent: true,
+        });
+    }
+
+    fn reach_result(&mut self, at: usize) {
+        let first = self.marks.len();
+        let (mut plain, mut has_name) = (0, false);
+        for (index, mut candidate) in self.candidates.drain(..).enumerate().rev() {
+            candidate.is_adjacent = index >= self.interrupted;
+            let is_plain = matches!(candidate.kind, Kind::Heading(style, title) if style.is_plain() && !names_a_side(title));
+            plain += usize::from(is_plain);
+            let Some(mark) = (!is_plain || plain <= MAX_PLAIN).then(|| candidate.mark()).flatten()
+            else {
+                continue;
+            };
+            let is_name = matches!(&mark, Mark::Heading(heading) if heading.meaning.name.is_some());
+            // Of the plain lines above a result, only the nearest can be its name.
+            if !(is_plain && is_name && has_name) {
+                self.marks.push(mark);
+            }
+            has_name |= is_name;
+        }
+        self.marks[first..].reverse();
+        if !matches!(self.marks.last(), Some(Mark::Results(_))) {
+            self.marks.push(Mark::Results(at));
+        }
+        (self.interrupted, self.is_in_paragraph, self.is_after_candidate) = (0, false, false);
+    }
+}
+
+impl Candidate<'_> {
+    fn mark(&self) -> Option<Mark> {
+        let heading = match self.kind {
+            Kind::Close(style) => return Some(Mark::Close(style)),
+            Kind::Commit(hash) => Heading {
+                style: Style::Commit,
+                meaning: Meaning::default(),
+                commit: Some(hash.to_ascii_lowercase()),
+                trust: Trust::Firm,
+            },
+            Kind::Heading(style, title) => self.heading(style, title)?,
+            _ => return None,
+        };
+        Some(Mark::Heading(Box::new(heading)))
+    }
+
+    fn heading(&self, style: Style, title: &str) -> Option<Heading> {
+        let is_side = names_a_side(title);
+        // `--- 3) MTP acceptance ---` is a step of a script.
+        let step = title.trim_start_matches(|c: char| c.is_ascii_digit());
+        if matches!(style, Style::Ruled(_))
+            && step.len() < title.len()
+            && step.starts_with(')')
+            && !is_side
+        {
+            return None;
+        }
+        let is_introduction = self.is_above_fence || self.is_adjacent && is_side;
+        if style == Style::Prose && !is_introduction {
+            return None;
+        }
+        let mut meaning = Meaning::of(title);
+        meaning.is_warmup &= !style.is_plain() || self.is_adjacent && !title.ends_with("...");
+        // `key: value` is a setting, unless the key says that the value is a name.
+        let key = title.split_once(": ").map(|(key, _)| key.to_ascii_lowercase());
+        let is_setting = key.is_some_and(|key| {
+            !["config", "variant", "label", "name", "version", "build", "engine", "model"]
+                .contains(&key.as_str())
+                && !names_a_side(&key)
+        });
+        let trust = match style {
+            Style::Prose => Trust::LastResort,
+            _ if !style.is_plain() || meaning.name.is_none() => Trust::Firm,
+            _ if self.is_above_fence => Trust::Firm,
+            _ if is_setting => return None,
+            _ if is_side
+                && (self.opens_paragraph
+                    || style == Style::Colon
+                    || title.split_whitespace().count() <= 2) =>
+            {
+                Trust::Firm
+            }
+            _ if self.opens_paragraph && !title.ends_with("...") => Trust::Doubtful,
+            _ => return None,
+        };
+        if style == Style::Prose {
+            meaning = Meaning {
+                name: meaning.name.filter(|_| !meaning.is_repetition || is_side),
+                ..Meaning::default()
+            };
+        }
+        Some(Heading { style, meaning, commit: None, trust })
+    }
+}
+
+/// Splits collapsed text where its line breaks probably were.
+struct Pieces<'a> {
+    text: &'a str,
+    at: usize,
+}
+
+impl<'a> Iterator for Pieces<'a> {
+    type Item = &'a str;
+
+    fn next(&mut self) -> Option<&'a str> {
+        let rest = self.text[self.at..].trim_ascii_start();
+        let mut words = rest.split_ascii_whitespace();
+        let first = words.next()?;
+        let end_of = |word: &str| offset_in(rest, word) + word.len();
+        let mut end = end_of(first);
+        let near = crate::text::ahead(rest, 0, 200);
+        let closed_by = |open: usize, close: &str| {
+            near.get(open..)?.find(close).map(|at| open + at + close.len())
+        };
+        if let Some(hash) = commit(rest) {
+            end = end_of(hash);
+        } else if let Some(closed) = match first.as_bytes() {
+            [b'*', b'*', ..] => closed_by(2, "**"),
+            [b'<', ..] if first.contains("<summary") => closed_by(0, "</summary>"),
+            [b'-', b'-', b'-', ..] | [b'=', b'=', ..] if !first.contains(char::is_alphanumeric) => {
+                closed_by(first.len(), &first[..2])
+                    .map(|at| rest.len() - rest[at..].trim_start_matches(['-', '=']).len())
+            }
+            _ => None,
+        } {
+            end = closed;
+        } else if !first.starts_with("```") && !ends_piece(first) {
+            for word in words.take_while(|word| !starts_piece(&rest[offset_in(rest, word)..])) {
+                end = end_of(word);
+                if ends_piece(word) {
+                    break;
+                }
+            }
+        }
+        self.at = offset_in(self.text, rest) + end;
+        Some(&rest[..end])
+    }
+}
+
+fn starts_piece(text: &str) -> bool {
+    match text.as_bytes() {
+        [b'#', b'#' | b' ', ..]
+        | [b'*', b'*', ..]
+        | [b'`', b'`', b'`', ..]
+        | [b'<', b'/' | b'a'..=b'z', ..] => true,
+        [b'-', b'-', b'-', ..] | [b'=', b'=', ..] => true,
+        [b'C' | b'c', ..] => commit(text).is_some(),
+        _ => false,
+    }
+}
+
+fn ends_piece(word: &str) -> bool {
+    word.ends_with([':', '.', '>', '。']) || word.ends_with(".txt") || word.ends_with(".log")
+}

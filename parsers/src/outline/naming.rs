@@ -1,0 +1,100 @@
+//! Decides which of the headings above a result is its variant.
+
+use foldhash::{HashMap, HashSet};
+
+use super::marks::{Mark, Trust};
+use super::meaning::names_a_side;
+use super::nesting::{Path, paths};
+use super::{Section, add_section};
+
+pub(super) fn sections(marks: &[Mark]) -> Vec<Section> {
+    let paths = believed(marks);
+    let mut names: Vec<Vec<&str>> = paths.iter().map(names).collect();
+    drop_titles(&mut names, &paths);
+    let shared = shared_inner_names(&names);
+    let labelled = paths.iter().zip(names).map(|(path, names)| section(path, names, &shared));
+    [Section::default()].into_iter().chain(labelled).collect()
+}
+
+fn names<'a>(path: &Path<'a>) -> Vec<&'a str> {
+    let mut names: Vec<&str> =
+        path.headings.iter().filter_map(|heading| heading.meaning.name.as_deref()).collect();
+    names.dedup();
+    names
+}
+
+/// Plain lines count only if they name every result and tell some apart. Sentences
+/// count only if nothing else tells any apart.
+fn believed(marks: &[Mark]) -> Vec<Path<'_>> {
+    let variety = |paths: &[Path]| paths.iter().map(names).collect::<HashSet<_>>().len();
+    let has = |trust| {
+        marks.iter().any(|mark| matches!(mark, Mark::Heading(heading) if heading.trust == trust))
+    };
+    let has_commits =
+        marks.iter().any(|mark| matches!(mark, Mark::Heading(heading) if heading.commit.is_some()));
+    let mut best = paths(marks, Trust::Firm);
+    for trust in [Trust::Doubtful, Trust::LastResort] {
+        if has(trust) && (trust == Trust::Doubtful || variety(&best) < 2 && !has_commits) {
+            let paths = paths(marks, trust);
+            if paths.iter().all(|path| !names(path).is_empty()) && variety(&paths) > variety(&best)
+            {
+                best = paths;
+            }
+        }
+    }
+    best
+}
+
+/// A heading above all results is the text's title, unless it is plainly a variant's name.
+fn drop_titles(names: &mut [Vec<&str>], paths: &[Path]) {
+    let Some(first) = names.first().cloned() else { return };
+    let is_stamped = |name: &str| {
+        paths[0].headings.iter().any(|heading| {
+            heading.meaning.started_at.is_some() && heading.meaning.name.as_deref() == Some(name)
+        })
+    };
+    let is_uniform = names.iter().all(|names| *names == first);
+    let kept = first.iter().rfind(|name| {
+        is_uniform && (is_stamped(name) || names_a_side(name) && name.split(' ').count() <= 3)
+    });
+    let is_title =
+        |name: &&&str| Some(*name) != kept && names.iter().all(|names| names.contains(name));
+    let titles: Vec<&str> = first.iter().filter(is_title).copied().collect();
+    for names in names
+        .iter_mut()
+        .filter(|names| is_uniform || names.iter().any(|name| !titles.contains(name)))
+    {
+        names.retain(|name| !titles.contains(name));
+    }
+}
+
+/// The inner names that recur under several outer ones, as workloads do.
+fn shared_inner_names<'a>(names: &[Vec<&'a str>]) -> HashSet<&'a str> {
+    let mut outer_of = HashMap::default();
+    let pairs = names.iter().flat_map(|names| names.iter().skip(1).map(|&inner| (names[0], inner)));
+    pairs
+        .filter(|&(outer, inner)| *outer_of.entry(inner).or_insert(outer) != outer)
+        .map(|(_, inner)| inner)
+        .collect()
+}
+
+fn section(path: &Path, names: Vec<&str>, shared: &HashSet<&str>) -> Section {
+    let mut section =
+        Section { start: path.start, is_warmup: path.is_warmup, ..Section::default() };
+    for heading in path.headings.iter().rev() {
+        section.params.fill(&heading.meaning.params);
+        section.commit = section.commit.or_else(|| heading.commit.clone());
+        section.started_at = section.started_at.or_else(|| heading.meaning.started_at.clone());
+    }
+    let main = names.iter().rposition(|name| names_a_side(name)).unwrap_or(0);
+    let mut variant = Vec::new();
+    for (depth, name) in names.into_iter().enumerate() {
+        if depth < main || depth > main && shared.contains(name) {
+            add_section(&mut section.params, name.to_owned());
+        } else {
+            variant.push(name);
+        }
+    }
+    section.variant = Some(variant.join(" / ")).filter(|name| !name.is_empty());
+    section
+}

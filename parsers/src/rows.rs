@@ -1,0 +1,296 @@
+//! Blocks of `label: value` rows, as most tools print their results.
+//!
+//! A row is found by its colon and its label is matched backwards from there, so line
+//! breaks, prefixes and other programs' lines between the rows make no difference.
+
+use crate::console::Hit;
+use crate::draft::Draft;
+use crate::text::{Comma, Number, ahead, behind, offset_in, squeeze, strip_phrase_end};
+use crate::units::{Quantity, Scale};
+use crate::{Text, Unit, catalogue, outline};
+
+/// No label is longer, with its unit.
+const LABEL_BYTES: usize = 120;
+/// The most foreign text between two rows of a block.
+const GAP_BYTES: usize = 16 * 1024;
+
+/// Words that make a known label mean something else.
+const QUALIFIERS: [&str; 14] = [
+    "peak", "max", "min", "avg", "average", "mean", "median", "probe", "user", "gpu", "prefill",
+    "decode", "draft", "cached",
+];
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Role {
+    /// A metric and a stat.
+    Metric(Text, Text),
+    /// Something that the format deals with itself.
+    Setting(&'static str),
+}
+
+/// A label as its tool prints it, with the unit that it has there.
+pub(crate) struct Label {
+    pub text: &'static str,
+    pub role: Role,
+    pub scale: Scale,
+}
+
+pub(crate) const fn stat(
+    text: &'static str,
+    metric: &'static str,
+    stat: &'static str,
+    scale: Scale,
+) -> Label {
+    Label { text, role: Role::Metric(Text::Borrowed(metric), Text::Borrowed(stat)), scale }
+}
+
+pub(crate) const fn metric(text: &'static str, metric: &'static str, scale: Scale) -> Label {
+    stat(text, metric, "value", scale)
+}
+
+pub(crate) const fn setting(text: &'static str, name: &'static str) -> Label {
+    Label { text, role: Role::Setting(name), scale: crate::units::PLAIN }
+}
+
+/// A label that a format recognised: the text before it, its role and its usual unit.
+pub(crate) type Match<'a> = (&'a str, Role, Scale);
+
+/// The rows that one format prints.
+pub(crate) struct Layout {
+    /// In their usual order.
+    pub labels: &'static [Label],
+    /// Recognises a label with a number in it, such as a percentile, at the end of a text.
+    pub numbered: fn(&str) -> Option<Match<'_>>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Row<'a> {
+    pub role: Role,
+    pub label: Text,
+    pub at: usize,
+    pub end: usize,
+    /// The value as printed.
+    pub word: &'a str,
+    pub number: Option<Number>,
+    pub scale: Scale,
+    /// Whether the unit followed the value.
+    pub has_trailing_unit: bool,
+}
+
+impl Row<'_> {
+    pub fn quantity(&self) -> Quantity {
+        self.scale.of(self.number.unwrap_or(Number::MISSING))
+    }
+
+    pub fn metric(&self) -> Option<&str> {
+        if let Role::Metric(metric, _) = &self.role { Some(metric) } else { None }
+    }
+
+    pub fn put(self, draft: &mut Draft) {
+        let quantity = self.quantity();
+        if let Role::Metric(metric, stat) = self.role {
+            draft.put_stat(metric, stat, quantity, self.label, self.at);
+        }
+    }
+
+    /// Whether the input ends inside the value, given how many decimals it should have.
+    pub fn is_cut(&self, text: &str, decimals: i32) -> bool {
+        let rest = &text[self.end..];
+        if self.has_trailing_unit || !matches!(rest.trim_ascii_start().trim_start_matches('.'), "")
+        {
+            return false;
+        }
+        match self.number {
+            Some(number) if decimals > 0 => number.decimals() < decimals,
+            _ => rest.is_empty(),
+        }
+    }
+}
+
+/// Walks the rows of one block.
+pub(crate) struct Rows<'a> {
+    layout: &'static Layout,
+    text: &'a str,
+    /// Where the last row ended.
+    pub end: usize,
+    /// The label that probably comes next.
+    expected: usize,
+}
+
+impl<'a> Rows<'a> {
+    pub fn new(layout: &'static Layout, text: &'a str, from: usize) -> Self {
+        Self { layout, text, end: from, expected: 0 }
+    }
+
+    /// The row whose label holds the hit, and the rows after it.
+    pub fn at_hit(layout: &'static Layout, hit: Hit<'a>) -> Option<(Row<'a>, Self)> {
+        let colon = hit.at + memchr::memchr(b':', ahead(hit.text, hit.at, 64).as_bytes())?;
+        let mut rows = Self::new(layout, hit.text, hit.floor);
+        let row = rows.row_at(colon).filter(|row| row.at <= hit.at)?;
+        rows.end = row.end;
+        Some((row, rows))
+    }
+
+    /// The next row, unless a heading or much foreign text comes first. It is not
+    /// passed until [`Rows::accept`].
+    pub fn peek(&mut self) -> Option<Row<'a>> {
+        self.peek_before(usize::MAX)
+    }
+
+    /// As [`Rows::peek`], among the rows whose colon lies before `limit`.
+    pub fn peek_before(&mut self, limit: usize) -> Option<Row<'a>> {
+        let from = self.end;
+        let reach = ahead(self.text, from, GAP_BYTES.min(limit.saturating_sub(from)));
+        let row =
+            memchr::memchr_iter(b':', reach.as_bytes()).find_map(|at| self.row_at(from + at))?;
+        (!outline::interrupts(self.text, from..row.at)).then_some(row)
+    }
+
+    pub fn accept(&mut self, row: &Row) {
+        self.end = row.end;
+    }
+
+    /// The rows up to the first that repeats one, `first` included.
+    pub fn block(&mut self, first: Row<'a>) -> Vec<Row<'a>> {
+        let mut block = vec![first];
+        while let Some(row) = self.peek() {
+            if block.len() > 100 || block.iter().any(|known| known.role == row.role) {
+                break;
+            }
+            self.accept(&row);
+            block.push(row);
+        }
+        block
+    }
+
+    fn row_at(&mut self, colon: usize) -> Option<Row<'a>> {
+        let head = behind(self.text, colon, LABEL_BYTES.min(colon - self.end));
+        let head = head.trim_end_matches([' ', '\t', '*', '`']);
+        let (before, role, scale, label) = self.as_printed(head).or_else(|| self.loosely(head))?;
+        let at = offset_in(self.text, head) + before.len();
+        let mut row = Row {
+            role,
+            label,
+            at,
+            end: colon + 1,
+            word: "",
+            number: None,
+            scale,
+            has_trailing_unit: false,
+        };
+        self.read_value(&mut row)?;
+        Some(row)
+    }
+
+    /// The usual case, made quick: one of the next labels, letter for letter.
+    fn as_printed(&mut self, head: &'a str) -> Option<(&'a str, Role, Scale, Text)> {
+        let labels = self.layout.labels;
+        let mut order = (self.expected..labels.len()).chain(0..self.expected);
+        let index = order.find(|&index| head.ends_with(labels[index].text))?;
+        let label = &labels[index];
+        let before = &head[..head.len() - label.text.len()];
+        if before.trim_end_matches(' ').ends_with(char::is_alphabetic) || !starts_word(before) {
+            return None;
+        }
+        self.expected = index + 1;
+        Some((before, label.role.clone(), label.scale, label.text.into()))
+    }
+
+    /// The longest label that `head` ends with, in any letter case, spacing and unit.
+    fn loosely(&self, head: &'a str) -> Option<(&'a str, Role, Scale, Text)> {
+        let (stem, unit) = split_unit(head);
+        let listed = self.layout.labels.iter().filter_map(|label| {
+            let before = strip_phrase_end(stem, label_stem(label.text, stem))?;
+            Some((before, label.role.clone(), label.scale))
+        });
+        let (before, role, usual) = listed
+            .chain((self.layout.numbered)(stem))
+            .filter(|(before, ..)| starts_word(before))
+            .min_by_key(|(before, ..)| before.len())?;
+        let printed = &head[before.len()..];
+        let is_other_unit =
+            unit.is_some_and(|unit| unit.unit != usual.unit && usual.unit != Unit::Number);
+        if is_other_unit || is_qualified(before, printed) {
+            return None;
+        }
+        Some((before, role, unit.unwrap_or(usual), squeeze(printed).into()))
+    }
+
+    fn read_value(&self, row: &mut Row<'a>) -> Option<()> {
+        let rest = self.text[row.end..].trim_start_matches([' ', '\t', '*', '`']);
+        let start = offset_in(self.text, rest);
+        let Some((number, len)) = Number::prefix(rest, Comma::Guess) else {
+            let rest = ahead(rest, 0, 200);
+            row.word = &rest[..rest.find(char::is_whitespace).unwrap_or(rest.len())];
+            row.end = start + row.word.len();
+            let is_absent =
+                ["n/a", "none", "null"].iter().any(|w| w.eq_ignore_ascii_case(row.word));
+            return (is_absent || matches!(row.role, Role::Setting(_))).then_some(());
+        };
+        (row.word, row.number, row.end) = (&rest[..len], Some(number), start + len);
+        let wanted =
+            row.metric().and_then(|_| Some(row.scale.unit).filter(|&unit| unit != Unit::Count));
+        if let Some(wanted) = wanted
+            && !row.label.ends_with(')')
+            && let Some((scale, len)) = Scale::prefix(&rest[len..])
+            && scale.unit != Unit::Count
+        {
+            (scale.unit == wanted || wanted == Unit::Number).then_some(())?;
+            (row.scale, row.end, row.has_trailing_unit) = (scale, row.end + len, true);
+        }
+        Some(())
+    }
+}
+
+fn starts_word(before: &str) -> bool {
+    !before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '_' || c == '"' || c == '\'')
+}
+
+/// A text without the unit in brackets that it ends with.
+fn split_unit(text: &str) -> (&str, Option<Scale>) {
+    let split = text.strip_suffix(')').and_then(|text| text.rsplit_once('('));
+    split.and_then(|(stem, unit)| Some((stem, Some(Scale::named(unit)?)))).unwrap_or((text, None))
+}
+
+/// A listed label as it must match `stem`: with its brackets only if `stem` kept its own.
+fn label_stem(label: &'static str, stem: &str) -> &'static str {
+    if !label.ends_with(')') || stem.ends_with(')') {
+        return label;
+    }
+    match label.rsplit_once(" (") {
+        Some((_, "retokenized)")) | None => label,
+        Some((start, _)) => start,
+    }
+}
+
+/// Whether a label is only the end of a longer one that we do not know.
+fn is_qualified(before: &str, label: &str) -> bool {
+    let line = before.rsplit(['\n', '\r']).next().unwrap_or(before);
+    let Some(words) =
+        line.strip_suffix([' ', '-']).filter(|line| line.ends_with(char::is_alphabetic))
+    else {
+        return false;
+    };
+    let last = words.rsplit(|c: char| !c.is_alphabetic()).next().unwrap_or(words);
+    QUALIFIERS.iter().any(|word| word.eq_ignore_ascii_case(last))
+        || label.starts_with(char::is_lowercase) && words.contains(char::is_uppercase)
+}
+
+/// A text before the number that it ends with, and that number.
+pub(crate) fn strip_number_end(text: &str) -> Option<(&str, f64)> {
+    let text = text.trim_ascii_end();
+    let before = text.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    Some((before, text[before.len()..].parse().ok()?))
+}
+
+/// The stat of a percentile. P50 is the median.
+pub(crate) fn percentile_stat(percentile: f64) -> Option<Text> {
+    let stat: Text = match percentile {
+        50.0 => "median".into(),
+        90.0 => "p90".into(),
+        95.0 => "p95".into(),
+        99.0 => "p99".into(),
+        _ => format!("p{percentile}").into(),
+    };
+    catalogue::percentile(&stat).map(|_| stat)
+}

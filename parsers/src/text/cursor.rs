@@ -1,0 +1,89 @@
+//! Matches fixed phrases and numbers, whatever their letter case and spacing.
+
+use super::{Comma, Number};
+
+/// A place in a text. A method that finds nothing does not move it.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Cursor<'a> {
+    text: &'a str,
+    pub at: usize,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(text: &'a str, at: usize) -> Self {
+        Self { text, at }
+    }
+
+    /// What follows, without the white space before it.
+    pub fn rest(&self) -> &'a str {
+        self.text[self.at..].trim_ascii_start()
+    }
+
+    /// Where the next word starts.
+    pub fn next_at(&self) -> usize {
+        self.text.len() - self.rest().len()
+    }
+
+    /// Passes `phrase`, and says where it started.
+    pub fn phrase(&mut self, phrase: &str) -> Option<usize> {
+        let mut rest = self.rest().as_bytes();
+        for wanted in phrase.bytes().filter(|&byte| byte != b' ') {
+            let (byte, after) = rest.trim_ascii_start().split_first()?;
+            byte.eq_ignore_ascii_case(&wanted).then_some(())?;
+            rest = after;
+        }
+        let start = self.next_at();
+        self.at = self.text.len() - rest.len();
+        Some(start)
+    }
+
+    pub fn number(&mut self, comma: Comma) -> Option<Number> {
+        let (number, len) = Number::prefix(self.rest(), comma)?;
+        self.at = self.next_at() + len;
+        Some(number)
+    }
+
+    /// Passes `before`, a number and `after`. Gives the number and where `before` started.
+    pub fn field(&mut self, before: &str, after: &str) -> Option<(Number, usize)> {
+        let mut cursor = *self;
+        let start = cursor.phrase(before)?;
+        let number = cursor.number(Comma::Guess)?;
+        cursor.phrase(after)?;
+        *self = cursor;
+        Some((number, start))
+    }
+
+    /// Passes numbers that are separated by commas, each perhaps quoted or with a
+    /// per cent sign. Gives each with its offset.
+    pub fn list(&mut self) -> Vec<(Number, usize)> {
+        let mut items = Vec::new();
+        let mut cursor = *self;
+        loop {
+            cursor.quote();
+            let at = cursor.next_at();
+            let Some(number) = cursor.number(Comma::Separator) else { return items };
+            items.push((number, at));
+            cursor.phrase("%");
+            cursor.quote();
+            *self = cursor;
+            if cursor.phrase(",").is_none() {
+                return items;
+            }
+        }
+    }
+
+    fn quote(&mut self) {
+        self.phrase("'").or_else(|| self.phrase("\""));
+    }
+}
+
+/// `text` before the `phrase` that it ends with, whatever the letter case and spacing.
+pub(crate) fn strip_phrase_end<'a>(text: &'a str, phrase: &str) -> Option<&'a str> {
+    let mut rest = text.as_bytes();
+    for wanted in phrase.bytes().rev().filter(|&byte| byte != b' ') {
+        let (byte, before) = rest.trim_ascii_end().split_last()?;
+        byte.eq_ignore_ascii_case(&wanted).then_some(())?;
+        rest = before;
+    }
+    text.get(..rest.len())
+}

@@ -4,12 +4,16 @@
 //! Internal to `llm-bench-diff`: only what that crate re-exports is supported.
 
 pub mod charts;
+pub mod csv;
 pub mod html;
+pub mod json;
 mod layout;
 pub mod markdown;
 mod model;
 pub mod number;
 mod prose;
+pub mod spreadsheet;
+pub mod terminal;
 mod verdict;
 
 pub use model::*;

@@ -68,6 +68,15 @@ pub fn value(unit: &str, value: f64) -> String {
     Scale::new(unit, value).format(value)
 }
 
+/// A value in its base unit, to seven significant digits: enough to recognise it in the input.
+pub fn plain(value: f64) -> String {
+    match format!("{value:.6e}").parse::<f64>() {
+        Ok(rounded) if value.fract() != 0.0 && value.abs() > 1e-9 => rounded.to_string(),
+        _ if value == 0.0 || (1.0..1e15).contains(&value.abs()) => value.to_string(),
+        _ => format!("{value:.6e}"),
+    }
+}
+
 /// A fraction as signed hundredths, without a symbol: "-17.6".
 pub fn signed(fraction: f64) -> String {
     let percent = fraction * 100.0;

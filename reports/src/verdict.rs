@@ -29,7 +29,6 @@ pub enum Reason {
 
 /// What all of a candidate's comparisons show together, gravest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
 pub enum VariantVerdict {
     /// Worse beyond noise and by enough to matter.
     Regressed,

@@ -1,0 +1,176 @@
+//! The dataframe grouped into runs, which is how a comparison reads it.
+
+use anyhow::{Context, Result};
+use bench_diff_parsers::{Params, Status, Unit};
+use foldhash::HashMap;
+use polars::prelude::*;
+
+use super::{Columns, Frame, TextColumn};
+
+#[derive(Debug, Default)]
+pub(crate) struct Runs {
+    /// In order of appearance.
+    pub variants: Vec<Arc<str>>,
+    /// Every metric and stat that occurs, each at its own `index`.
+    pub series: Vec<Arc<SeriesName>>,
+    /// The runs that have one variant, benchmark and set of parameters, in order of appearance.
+    pub groups: Vec<Vec<RunRecord>>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct SeriesName {
+    pub index: usize,
+    pub metric: Arc<str>,
+    pub stat: Arc<str>,
+    pub unit: Unit,
+    /// How its first row was printed.
+    pub label: String,
+}
+
+#[derive(Debug)]
+pub(crate) struct RunRecord {
+    pub id: u32,
+    /// Index into [`Runs::variants`].
+    pub variant: usize,
+    pub commit: Option<Arc<str>>,
+    pub env: Arc<Params>,
+    pub benchmark: Arc<str>,
+    pub params: Arc<Params>,
+    pub format: Arc<str>,
+    pub source: Arc<str>,
+    pub line: u32,
+    pub readings: Vec<Reading>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Reading {
+    pub series: Arc<SeriesName>,
+    pub value: Option<f64>,
+    pub resolution: f64,
+    pub n: Option<u64>,
+    pub stderr: Option<f64>,
+    pub status: Status,
+}
+
+impl RunRecord {
+    pub(crate) fn reading(&self, series: &SeriesName) -> Option<&Reading> {
+        self.readings.iter().find(|reading| reading.series.index == series.index)
+    }
+
+    pub(crate) fn find(&self, metric: &str, stat: &str) -> Option<&Reading> {
+        self.readings.iter().find(|x| *x.series.metric == *metric && *x.series.stat == *stat)
+    }
+
+    /// The number of a metric that has only one, whatever its status.
+    pub(crate) fn value(&self, metric: &str) -> Option<f64> {
+        self.find(metric, "value")?.value
+    }
+}
+
+impl Reading {
+    /// The value, if it may be tested.
+    pub(crate) fn usable(&self) -> Option<f64> {
+        self.value.filter(|_| self.status == Status::Ok)
+    }
+}
+
+impl Frame {
+    pub(crate) fn runs(&self) -> Result<Runs> {
+        let columns = Columns::of(self)?;
+        // A run's rows are adjacent, so its first row can stand for it.
+        let mut starts = Vec::new();
+        let mut height = 0;
+        for run in columns.run_id.chunk_by(|a, b| a == b) {
+            starts.push(height as IdxSize);
+            height += run.len();
+        }
+        let keys = ["variant", "benchmark", "params"];
+        let first_rows = self.0.select(keys)?.take(&IdxCa::from_slice("".into(), &starts))?;
+        let groups = first_rows.group_by_stable(keys)?.into_groups();
+
+        let rows_of = |run: IdxSize| {
+            let end = starts.get(run as usize + 1).map_or(height, |&next| next as usize);
+            starts[run as usize] as usize..end
+        };
+        let mut reader = Reader::default();
+        let mut read = |run| reader.run(&columns, rows_of(run));
+        let groups = groups.iter().map(|group| match group {
+            GroupsIndicator::Idx((_, runs)) => runs.iter().map(|&run| read(run)).collect(),
+            GroupsIndicator::Slice([first, count]) => {
+                (first..first + count).map(&mut read).collect()
+            }
+        });
+        let groups = groups.collect::<Result<_>>()?;
+        Ok(Runs { groups, ..reader.runs })
+    }
+}
+
+/// Shares what many rows have in common, so that each text is parsed and stored once.
+#[derive(Default)]
+struct Reader<'a> {
+    runs: Runs,
+    variants: HashMap<&'a str, usize>,
+    texts: HashMap<&'a str, Arc<str>>,
+    params: HashMap<&'a str, Arc<Params>>,
+    series: HashMap<[Option<u32>; 3], Arc<SeriesName>>,
+}
+
+impl<'a> Reader<'a> {
+    fn run(&mut self, columns: &Columns<'a>, rows: std::ops::Range<usize>) -> Result<RunRecord> {
+        let first = rows.start;
+        let name = columns.variant.get(first);
+        let variant = *self.variants.entry(name).or_insert_with(|| {
+            self.runs.variants.push(name.into());
+            self.runs.variants.len() - 1
+        });
+        let mut readings = Vec::with_capacity(rows.len());
+        for row in rows.clone() {
+            readings.push(self.reading(columns, row)?);
+        }
+        Ok(RunRecord {
+            id: columns.run_id[first],
+            variant,
+            commit: columns.commit.optional(first).map(|commit| self.text(commit)),
+            env: self.params(columns.env.get(first)),
+            benchmark: self.text(columns.benchmark.get(first)),
+            params: self.params(columns.params.get(first)),
+            format: self.text(columns.format.get(first)),
+            source: self.text(columns.source.get(first)),
+            line: columns.line[rows].iter().copied().min().unwrap_or_default(),
+            readings,
+        })
+    }
+
+    fn reading(&mut self, columns: &Columns<'a>, row: usize) -> Result<Reading> {
+        let key =
+            [&columns.metric, &columns.stat, &columns.unit].map(|text| TextColumn::code(text, row));
+        let series = self.series.entry(key).or_insert_with(|| {
+            let name = Arc::new(SeriesName {
+                index: self.runs.series.len(),
+                metric: columns.metric.get(row).into(),
+                stat: columns.stat.get(row).into(),
+                unit: Unit::from_name(columns.unit.get(row)).unwrap_or(Unit::Number),
+                label: columns.label.get(row).to_owned(),
+            });
+            self.runs.series.push(name.clone());
+            name
+        });
+        Ok(Reading {
+            series: series.clone(),
+            value: columns.value.get(row),
+            resolution: columns.resolution[row],
+            n: columns.n.get(row),
+            stderr: columns.stderr.get(row),
+            status: Status::from_name(columns.status.get(row)).context("a row has no status")?,
+        })
+    }
+
+    fn text(&mut self, text: &'a str) -> Arc<str> {
+        self.texts.entry(text).or_insert_with(|| text.into()).clone()
+    }
+
+    fn params(&mut self, json: &'a str) -> Arc<Params> {
+        let parse = || Arc::new(Params::from_json(json).unwrap_or_default());
+        self.params.entry(json).or_insert_with(parse).clone()
+    }
+}

@@ -1,0 +1,125 @@
+//! What each argument stands for: a file, a directory, a glob or standard input.
+
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use walkdir::WalkDir;
+
+use super::file_names::natural_key;
+
+pub(super) const STDIN: &str = "-";
+
+pub(super) struct Input {
+    /// From `NAME=`.
+    pub name: Option<String>,
+    /// As typed, without the name.
+    pub path: PathBuf,
+    /// For a directory or a glob, the files that it holds, in natural order.
+    pub found: Option<Vec<PathBuf>>,
+}
+
+pub(super) fn resolve(arguments: &[OsString]) -> Result<Vec<Input>> {
+    let inputs: Vec<Input> =
+        arguments.iter().map(|argument| one(argument)).collect::<Result<_>>()?;
+    ensure!(
+        inputs.iter().filter(|input| input.path == Path::new(STDIN)).count() <= 1,
+        "`-` is given twice, but standard input can be read only once. Save one side to a file"
+    );
+    Ok(inputs)
+}
+
+fn one(argument: &OsStr) -> Result<Input> {
+    if let Some(input) = unnamed(Path::new(argument))? {
+        return Ok(input);
+    }
+    let text = argument.to_string_lossy();
+    for (at, _) in text.match_indices('=').filter(|&(at, _)| at > 0) {
+        if let Some(input) = unnamed(Path::new(&text[at + 1..]))? {
+            return Ok(Input { name: Some(text[..at].to_owned()), ..input });
+        }
+    }
+    if is_pattern(&text) {
+        bail!("{text}: no file matches this pattern. Check it against the working directory");
+    }
+    bail!("{text}: no such file or directory. Check the path; `bench-diff --help` lists the inputs")
+}
+
+/// `None` if nothing is there.
+fn unnamed(path: &Path) -> Result<Option<Input>> {
+    let found = if path.is_dir() && path != Path::new(STDIN) {
+        Some(files_below(path)?)
+    } else if path == Path::new(STDIN)
+        || path.try_exists().unwrap_or(!is_pattern(&path.to_string_lossy()))
+    {
+        // A path that cannot be examined is opened anyway, for the error that this gives.
+        None
+    } else {
+        match matches(&path.to_string_lossy())? {
+            files if files.is_empty() => return Ok(None),
+            files => Some(files),
+        }
+    };
+    Ok(Some(Input { name: None, path: path.to_owned(), found }))
+}
+
+fn is_pattern(text: &str) -> bool {
+    text.contains(['*', '?', '['])
+}
+
+/// Walks from the pattern's fixed start, since the glob crate's own walk follows symlink loops.
+fn matches(text: &str) -> Result<Vec<PathBuf>> {
+    let fixed = |part: &std::path::Component| !is_pattern(&part.as_os_str().to_string_lossy());
+    let start: PathBuf = Path::new(text).components().take_while(fixed).collect();
+    let rest: PathBuf = Path::new(text).components().skip_while(fixed).collect();
+    let root = if start.as_os_str().is_empty() { Path::new(".") } else { &start };
+    if !is_pattern(text) || !root.is_dir() {
+        return Ok(Vec::new());
+    }
+    let pattern = glob::Pattern::new(&rest.to_string_lossy())
+        .with_context(|| format!("{text}: no such file, and not a valid pattern"))?;
+    let options = glob::MatchOptions { require_literal_separator: true, ..Default::default() };
+    let depth = if text.contains("**") { usize::MAX } else { rest.components().count() };
+    let mut files = Vec::new();
+    for entry in walk(root, depth).filter_map(Result::ok) {
+        let relative = entry.path().strip_prefix(root).unwrap_or(entry.path());
+        if pattern.matches_path_with(relative, options) {
+            let path = start.join(relative);
+            files.extend(if entry.file_type().is_dir() { files_below(&path)? } else { vec![path] });
+        }
+    }
+    Ok(in_order(files))
+}
+
+fn files_below(directory: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in walk(directory, usize::MAX) {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => files.push(entry.into_path()),
+            Ok(_) => {}
+            // A link that loops or dangles holds no results.
+            Err(error) if error.path().is_some_and(|path| path.is_symlink()) => {}
+            Err(error) => bail!("{error}. Fix its permissions, or name the other files"),
+        }
+    }
+    Ok(in_order(files))
+}
+
+fn walk(
+    root: &Path,
+    depth: usize,
+) -> impl Iterator<Item = Result<walkdir::DirEntry, walkdir::Error>> {
+    let visible = |entry: &walkdir::DirEntry| !entry.file_name().to_string_lossy().starts_with('.');
+    let walker = WalkDir::new(root).follow_links(true).min_depth(1).max_depth(depth);
+    walker.into_iter().filter_entry(visible)
+}
+
+/// Sorted, and with each file once: `latest.json` may be a link to `run3.json`.
+fn in_order(mut files: Vec<PathBuf>) -> Vec<PathBuf> {
+    let real = |path: &PathBuf| path.canonicalize().unwrap_or_else(|_| path.clone());
+    files.sort_by_cached_key(|path| (path.ancestors().any(Path::is_symlink), natural_key(path)));
+    let mut seen = std::collections::HashSet::new();
+    files.retain(|path| seen.insert(real(path)));
+    files.sort_by_cached_key(|path| natural_key(path));
+    files
+}

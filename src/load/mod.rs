@@ -1,0 +1,127 @@
+//! From what the user typed to runs that each belong to a variant.
+//!
+//! `inputs` finds the files, `read` parses them, `parts` decides which files belong
+//! together, `variants` splits and names those, and `regroup` applies `--same` and `--by`.
+
+mod duplicates;
+mod file_names;
+mod inputs;
+mod parts;
+mod read;
+mod regroup;
+mod variants;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use bench_diff_parsers::{CustomFormat, Diagnostic, Run};
+use bench_diff_reports::{Prose, name, prose};
+
+use crate::frame::{Frame, SourcedRun};
+use crate::note::Note;
+pub(crate) use read::{describe, read_bytes};
+pub(crate) use variants::{Roster, named_like_a_baseline};
+
+#[derive(Default)]
+pub(crate) struct Options<'a> {
+    pub custom: &'a [CustomFormat],
+    /// Each is a comma-separated list of names that are one variant.
+    pub same: &'a [String],
+    pub by: Option<&'a str>,
+    /// Keep each file's bytes in [`Loaded::raw`].
+    pub keep_raw: bool,
+    /// Told the name of each file as it is opened.
+    pub progress: Option<&'a (dyn Fn(&str) + Sync)>,
+}
+
+/// What the inputs hold.
+pub(crate) struct Loaded {
+    /// Each has its variant.
+    pub runs: Vec<SourcedRun>,
+    pub roster: Roster,
+    pub notes: Vec<Note>,
+    /// The name and the bytes of each file with results, if they were asked for.
+    pub raw: Vec<(String, Vec<u8>)>,
+}
+
+/// The same, as a dataframe.
+#[derive(Debug, Clone)]
+pub(crate) struct Dataset {
+    pub frame: Frame,
+    pub roster: Roster,
+    pub notes: Vec<Note>,
+}
+
+/// One file with results.
+struct File {
+    path: PathBuf,
+    /// An export has settled its variants already.
+    is_export: bool,
+    entries: Vec<Entry>,
+    raw: Option<Vec<u8>>,
+}
+
+/// A run on its way to a variant, with what its parser said about it.
+struct Entry {
+    run: Run,
+    source: Arc<str>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+/// Reads files, directories, globs and `-`, each with an optional `NAME=`.
+pub(crate) fn load(arguments: &[OsString], options: &Options) -> Result<Loaded> {
+    let mut notes = Vec::new();
+    let parts = read::read_all(inputs::resolve(arguments)?, options, &mut notes)?;
+    assemble(parts, options, notes)
+}
+
+/// Reads texts that are already in memory, each with the name of its variant.
+pub(crate) fn load_texts(texts: Vec<(String, String)>) -> Result<Loaded> {
+    let options = Options::default();
+    let parts = texts.into_iter().map(|(name, text)| read::read_text(name, text, &options));
+    assemble(parts.collect::<Result<_>>()?, &options, Vec::new())
+}
+
+fn assemble(parts: Vec<parts::Part>, options: &Options, mut notes: Vec<Note>) -> Result<Loaded> {
+    ensure!(!parts.is_empty(), "no input was given. Name a file or a directory with results");
+    let (mut parts, ordered) = parts::arrange(parts, &mut notes);
+    let files = parts.iter_mut().flat_map(|part| &mut part.files);
+    let raw = files
+        .filter_map(|file| Some((file.path.display().to_string(), file.raw.take()?)))
+        .collect();
+    let (mut entries, mut roster) = variants::assign(parts, ordered);
+    for names in options.same {
+        regroup::merge(names, &mut entries, &mut roster)?;
+    }
+    if let Some(key) = options.by {
+        roster = regroup::by_key(key, &mut entries, &mut notes)?;
+    }
+    let runs = entries.into_iter().map(|Entry { run, source, diagnostics }| {
+        let variant = run.variant.as_deref().unwrap_or_default();
+        notes.extend(diagnostics.iter().map(|x| note(x, &source).about(variant)));
+        SourcedRun { run, source }
+    });
+    Ok(Loaded { runs: runs.collect(), roster, notes, raw })
+}
+
+fn note(diagnostic: &Diagnostic, source: &str) -> Note {
+    let place =
+        name(&format!("{source}:{}:{}", diagnostic.position.line, diagnostic.position.column));
+    let excerpt = diagnostic.excerpt.as_deref().map(|text| format!(" ({})", name(text)));
+    let message: Prose = prose!("{place}{}: {}", excerpt.unwrap_or_default(), diagnostic.message);
+    Note::new(diagnostic.code, message).in_file(source)
+}
+
+impl Loaded {
+    pub(crate) fn into_dataset(self) -> Result<Dataset> {
+        Ok(Dataset { frame: Frame::from_runs(self.runs)?, roster: self.roster, notes: self.notes })
+    }
+}
+
+impl File {
+    fn runs(&self) -> impl Iterator<Item = &Run> {
+        self.entries.iter().map(|entry| &entry.run)
+    }
+}

@@ -1,0 +1,205 @@
+//! Which files belong together. A part becomes one variant, unless labels inside it split it.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use bench_diff_parsers::Run;
+use bench_diff_reports::{name, prose};
+
+use super::file_names::{self, Piece};
+use super::{File, duplicates};
+use crate::english::names;
+use crate::frame::identity;
+use crate::note::Note;
+
+pub(super) struct Part {
+    /// From `NAME=`.
+    pub name: Option<String>,
+    /// What it is named after, if nothing else names it.
+    pub path: PathBuf,
+    /// Whether its files were found in a directory or by a glob.
+    pub searched: bool,
+    pub files: Vec<File>,
+}
+
+/// The parts, and whether the user put them in order, so that the first is the baseline.
+pub(super) fn arrange(inputs: Vec<Part>, notes: &mut Vec<Note>) -> (Vec<Part>, bool) {
+    let given_names: Vec<_> = inputs.iter().map(|part| part.name.clone()).collect();
+    let mut parts = merge(inputs, &given_names, |_| {});
+    let ordered = parts.len() > 1;
+    if ordered {
+        parts = merge_siblings(parts, &[Piece::RunNumber, Piece::Timestamp], 2);
+        parts = merge_siblings(parts, &[Piece::Workload], 2);
+    }
+    parts.iter_mut().for_each(|part| duplicates::remove(&mut part.files, notes));
+    if let [only] = &parts[..]
+        && only.searched
+        && only.name.is_none()
+    {
+        parts = children(parts.remove(0));
+    }
+    parts.iter_mut().filter(|part| part.searched).for_each(|part| check_pooling(part, notes));
+    (parts, ordered)
+}
+
+/// Joins the parts that have equal keys, and lets `joined` see each that grew.
+fn merge<K: Eq + std::hash::Hash>(
+    parts: Vec<Part>,
+    keys: &[Option<K>],
+    joined: impl Fn(&mut Part),
+) -> Vec<Part> {
+    let mut merged: Vec<Part> = Vec::new();
+    let mut places = HashMap::new();
+    for (part, key) in parts.into_iter().zip(keys) {
+        match key.as_ref().map(|key| *places.entry(key).or_insert(merged.len())) {
+            Some(place) if place < merged.len() => {
+                merged[place].files.extend(part.files);
+                joined(&mut merged[place]);
+            }
+            _ => merged.push(part),
+        }
+    }
+    merged
+}
+
+/// Joins neighbours whose names differ only in `pieces`, if `fewest` parts remain.
+fn merge_siblings(parts: Vec<Part>, pieces: &[Piece], fewest: usize) -> Vec<Part> {
+    if parts.len() <= fewest {
+        return parts;
+    }
+    let plain = |path: &Path| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        path.parent().unwrap_or(path).join(file_names::without(&name, pieces))
+    };
+    let mut listed = HashSet::new();
+    let key = |part: &Part| {
+        let mergeable = part.name.is_none() && !part.searched && listed.insert(part.path.clone());
+        mergeable.then(|| (plain(&part.path), part.labels()))
+    };
+    let mut keys: Vec<_> = parts.iter().map(key).collect();
+    if pieces.contains(&Piece::Workload) {
+        // Names that turn out to hold the same workload named something else.
+        let clashing = clashing_keys(&parts, &keys);
+        keys.iter_mut().for_each(|key| drop(key.take_if(|key| clashing.contains(key))));
+    }
+    let distinct = keys.iter().flatten().collect::<HashSet<_>>().len();
+    if distinct + keys.iter().filter(|key| key.is_none()).count() < fewest {
+        return parts;
+    }
+    merge(parts, &keys, |part| part.path = plain(&part.path))
+}
+
+/// The keys under which two parts hold the same workload.
+fn clashing_keys<K: Eq + std::hash::Hash + Clone>(
+    parts: &[Part],
+    keys: &[Option<K>],
+) -> HashSet<K> {
+    let (mut owners, mut clashing) = (HashMap::new(), HashSet::new());
+    for (index, (part, key)) in parts.iter().zip(keys).enumerate() {
+        let Some(key) = key else { continue };
+        if part.runs().any(|run| *owners.entry((key, workload(run))).or_insert(index) != index) {
+            clashing.insert(key.clone());
+        }
+    }
+    clashing
+}
+
+fn workload(run: &Run) -> (String, String) {
+    (run.benchmark.to_string(), run.params.to_json())
+}
+
+/// Splits a lone directory or glob by its children.
+fn children(whole: Part) -> Vec<Part> {
+    let root = file_names::common_ancestor(whole.files.iter().map(|file| file.path.as_path()));
+    let child = |file: File| {
+        let below = file.path.strip_prefix(&root).unwrap_or(&file.path);
+        let path = root.join(below.components().take(1).collect::<PathBuf>());
+        Part { name: None, path, searched: false, files: vec![file] }
+    };
+    let parts: Vec<Part> = whole.files.into_iter().map(child).collect();
+    let paths: Vec<_> = parts.iter().map(|part| Some(part.path.clone())).collect();
+    let mut parts = merge(parts, &paths, |_| {});
+    // Nobody calls variants run1 and run2, but two dated files may well be two variants.
+    parts = merge_siblings(parts, &[Piece::RunNumber], 1);
+    parts = merge_siblings(parts, &[Piece::Timestamp], 2);
+    parts = merge_siblings(parts, &[Piece::Workload], 1);
+    if parts.len() == 1 || labels_suffice(&parts, &root) {
+        let files = parts.into_iter().flat_map(|part| part.files).collect();
+        return vec![Part { name: None, path: whole.path, searched: true, files }];
+    }
+    parts.iter_mut().for_each(|part| part.searched = true);
+    parts
+}
+
+/// Whether the children's own labels name the variants, so that a label that recurs is one variant.
+fn labels_suffice(parts: &[Part], root: &Path) -> bool {
+    let only_label = |part: &Part| match Vec::from_iter(part.labels()).as_slice() {
+        [label] if *label != (None, None) => Some(label.clone()),
+        _ => None,
+    };
+    let labels: Vec<_> = parts.iter().map(only_label).collect();
+    let has_folders =
+        parts.iter().flat_map(|part| &part.files).any(|file| file.path.parent() != Some(root));
+    labels.iter().all(Option::is_some)
+        && labels.iter().any(|label| *label != labels[0])
+        && (!has_folders || clashing_keys(parts, &labels).is_empty())
+}
+
+/// Files of one input that hold the same workload are repeats. Where their names hold
+/// different server settings they pair up by those instead; other odd names earn a note.
+fn check_pooling(part: &mut Part, notes: &mut Vec<Note>) {
+    if part.files.len() < 2 {
+        return;
+    }
+    let root = file_names::common_ancestor(part.files.iter().map(|file| file.path.as_path()));
+    let plain_name = |file: &File| {
+        let below = file.path.strip_prefix(&root).unwrap_or(&file.path).iter();
+        let pieces = [Piece::RunNumber, Piece::Timestamp];
+        below
+            .map(|name| file_names::without(&name.to_string_lossy(), &pieces))
+            .collect::<Vec<_>>()
+            .join("/")
+    };
+    let plain_names: Vec<String> = part.files.iter().map(plain_name).collect();
+    let key =
+        |run: &Run| (run.variant.clone(), run.commit.clone(), workload(run), identity(&run.env));
+    let mut pooled: HashMap<_, BTreeSet<&str>> = HashMap::new();
+    for (file, plain) in part.files.iter().zip(&plain_names) {
+        file.runs().for_each(|run| _ = pooled.entry(key(run)).or_default().insert(plain));
+    }
+    let mut odd_names = BTreeSet::new();
+    for (file, plain) in part.files.iter_mut().zip(&plain_names) {
+        for entry in &mut file.entries {
+            let Some(sharing) = pooled.get(&key(&entry.run)).filter(|names| names.len() > 1) else {
+                continue;
+            };
+            let settings = file_names::settings(plain);
+            if sharing.iter().all(|other| file_names::settings(other) == settings) {
+                odd_names.insert(plain.as_str());
+            } else if !settings.is_empty() {
+                entry.run.params.set("config", settings.join("-"));
+            }
+        }
+    }
+    if odd_names.iter().any(|name| name.contains(char::is_alphabetic)) {
+        let message = prose!(
+            "counted {} in {} as repeats, as they hold the same workload. If they are different \
+             configs, give them as separate inputs.",
+            names(odd_names),
+            name(&part.path.display().to_string()),
+        );
+        notes.push(Note::new("pooled_files", message));
+    }
+}
+
+impl Part {
+    pub(super) fn runs(&self) -> impl Iterator<Item = &Run> {
+        self.files.iter().flat_map(File::runs)
+    }
+
+    /// Each label and commit that its runs have.
+    fn labels(&self) -> BTreeSet<(Option<String>, Option<String>)> {
+        let borrowed: BTreeSet<_> = self.runs().map(|run| (&run.variant, &run.commit)).collect();
+        borrowed.into_iter().map(|(label, commit)| (label.clone(), commit.clone())).collect()
+    }
+}

@@ -1,0 +1,186 @@
+//! Files into runs, in parallel. A file that is named must hold results; one that is found need not.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow, bail};
+use bench_diff_parsers::{self as parsers, Document, MAX_BYTES};
+use bench_diff_reports::{name, prose};
+use rayon::prelude::*;
+
+use super::inputs::{Input, STDIN};
+use super::parts::Part;
+use super::{Entry, File, Options};
+use crate::english::{count, names};
+use crate::frame::{SourcedRun, import};
+use crate::note::Note;
+
+enum Content {
+    Results(File),
+    /// Only the fallback for private scripts found numbers in it.
+    Guessed(File),
+    Nothing(anyhow::Error),
+}
+
+pub(super) fn read_all(
+    inputs: Vec<Input>,
+    options: &Options,
+    notes: &mut Vec<Note>,
+) -> Result<Vec<Part>> {
+    // Collected before the first error is taken, so that it is the same one every time.
+    let parts: Vec<_> = inputs.into_par_iter().map(|input| read_input(input, options)).collect();
+    let parts = parts.into_iter().map(|read| {
+        read.map(|(part, skipped)| {
+            notes.extend(skipped);
+            part
+        })
+    });
+    parts.collect()
+}
+
+pub(super) fn read_text(name: String, text: String, options: &Options) -> Result<Part> {
+    let path = PathBuf::from(&name);
+    let file = required(parse(&path, text.into_bytes(), options)?)?;
+    Ok(Part { name: Some(name), path, searched: false, files: vec![file] })
+}
+
+fn read_input(input: Input, options: &Options) -> Result<(Part, Option<Note>)> {
+    let Input { name, path, found } = input;
+    let (files, skipped) = match &found {
+        None => (vec![required(read_file(&path, options)?)?], None),
+        Some(found) => read_found(&path, found, options)?,
+    };
+    Ok((Part { name, path, searched: found.is_some(), files }, skipped))
+}
+
+fn required(content: Content) -> Result<File> {
+    match content {
+        Content::Results(file) | Content::Guessed(file) => Ok(file),
+        Content::Nothing(error) => Err(error),
+    }
+}
+
+fn read_found(
+    root: &Path,
+    found: &[PathBuf],
+    options: &Options,
+) -> Result<(Vec<File>, Option<Note>)> {
+    let contents: Vec<_> = found.par_iter().map(|path| read_file(path, options)).collect();
+    let contents: Vec<Content> = contents.into_iter().collect::<Result<_>>()?;
+    // Beside results in a known format, other files with numbers are settings or logs.
+    let has_known = contents.iter().any(|content| matches!(content, Content::Results(_)));
+    let (mut files, mut skipped) = (Vec::new(), Vec::new());
+    for (path, content) in found.iter().zip(contents) {
+        match content {
+            Content::Results(file) => files.push(file),
+            Content::Guessed(file) if !has_known => files.push(file),
+            _ => skipped.push(path.strip_prefix(root).unwrap_or(path).display().to_string()),
+        }
+    }
+    let root = root.display().to_string();
+    if files.is_empty() {
+        bail!(
+            "{root}: no benchmark result in its {}. `bench-diff formats` lists what is read, and \
+             `bench-diff explain FILE` shows what one file holds",
+            count(found.len(), "file")
+        );
+    }
+    let note = (!skipped.is_empty()).then(|| {
+        let (number, list) = (count(skipped.len(), "file"), names(&skipped));
+        let message = prose!("skipped {number} without results in {}: {list}.", name(&root));
+        Note::new("skipped_files", message).in_file(&root)
+    });
+    Ok((files, note))
+}
+
+fn read_file(path: &Path, options: &Options) -> Result<Content> {
+    if let Some(progress) = options.progress {
+        progress(&source_name(path));
+    }
+    let bytes = read_bytes(path)?;
+    let raw = options.keep_raw.then(|| bytes.clone());
+    let mut content = parse(path, bytes, options)?;
+    if let Content::Results(file) | Content::Guessed(file) = &mut content {
+        file.raw = raw;
+    }
+    Ok(content)
+}
+
+/// The bytes of a file, or of standard input for `-`.
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let source = source_name(path);
+    let unreadable =
+        |error| anyhow!("{source}: cannot be read: {error}. Check the path and its permissions");
+    let too_large = || {
+        anyhow!(
+            "{source}: larger than the limit of {} GiB. Cut out the part with the results",
+            MAX_BYTES >> 30
+        )
+    };
+    let (reader, size): (Box<dyn Read>, u64) = if path == Path::new(STDIN) {
+        (Box::new(std::io::stdin()), 0)
+    } else {
+        let file = std::fs::File::open(path).map_err(unreadable)?;
+        let size = file.metadata().map_err(unreadable)?.len();
+        (Box::new(file), size)
+    };
+    if size > MAX_BYTES {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    reader.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() as u64 > MAX_BYTES { Err(too_large()) } else { Ok(bytes) }
+}
+
+fn parse(path: &Path, bytes: Vec<u8>, options: &Options) -> Result<Content> {
+    let failed = |error: parsers::Error| match describe(path, &error) {
+        described if error.is_no_result() => Ok(Content::Nothing(described)),
+        described => Err(described),
+    };
+    let bytes = match parsers::decompress(bytes) {
+        Ok(bytes) => bytes,
+        Err(error) => return failed(error),
+    };
+    if let Some(runs) = import::from_parquet(&bytes) {
+        return exported(path, runs);
+    }
+    let text = match parsers::decode(bytes) {
+        Ok(text) => text,
+        Err(error) => return failed(error),
+    };
+    if let Some(runs) = import::from_text(&text) {
+        return exported(path, runs);
+    }
+    parsers::parse(text, options.custom).map_or_else(failed, |document| Ok(parsed(path, document)))
+}
+
+/// A parser's error with the file and the place in front of it.
+pub(crate) fn describe(path: &Path, error: &parsers::Error) -> anyhow::Error {
+    let place = error.position().map(|at| format!(": line {}, column {}", at.line, at.column));
+    anyhow!("{}{}: {error}", source_name(path), place.unwrap_or_default())
+}
+
+fn exported(path: &Path, runs: Result<Vec<SourcedRun>>) -> Result<Content> {
+    let runs = runs.map_err(|error| anyhow!("{}: {error:#}", source_name(path)))?;
+    let entry = |SourcedRun { run, source }| Entry { run, source, diagnostics: Vec::new() };
+    let entries = runs.into_iter().map(entry).collect();
+    Ok(Content::Results(File { path: path.to_owned(), is_export: true, entries, raw: None }))
+}
+
+fn parsed(path: &Path, document: Document) -> Content {
+    let source: Arc<str> = source_name(path).into();
+    let entry = |run| Entry { run, source: source.clone(), diagnostics: Vec::new() };
+    let mut entries: Vec<Entry> = document.runs.into_iter().map(entry).collect();
+    for diagnostic in document.diagnostics {
+        if let Some(entry) = entries.get_mut(diagnostic.run.unwrap_or(0)) {
+            entry.diagnostics.push(diagnostic);
+        }
+    }
+    let file = File { path: path.to_owned(), is_export: false, entries, raw: None };
+    if document.guessed { Content::Guessed(file) } else { Content::Results(file) }
+}
+
+pub(super) fn source_name(path: &Path) -> String {
+    if path == Path::new(STDIN) { "stdin".to_owned() } else { path.display().to_string() }
+}

@@ -1,0 +1,100 @@
+//! From the dataframe to a [`Report`]. Only this module gives verdicts.
+//!
+//! Runs are pooled into blocks, screened, and matched across variants into workloads.
+//! Each side of each series becomes a `Measure`; `pairing` says which pairs may be tested,
+//! and `judge` tests them all together. The rest puts the result into words.
+
+mod against_history;
+mod block;
+mod gate;
+mod geomean;
+mod judge;
+mod matching;
+mod measure;
+mod pairing;
+mod ranking;
+mod restatement;
+mod rules;
+mod screening;
+mod settings;
+mod shape;
+mod slo;
+mod study;
+mod suites;
+mod sweeps;
+mod titles;
+mod words;
+
+use anyhow::Result;
+use bench_diff_reports::{Diagnostic, Report, name, prose};
+
+use crate::load::Dataset;
+use crate::note::Note;
+use rules::Rules;
+pub(crate) use rules::{default_threshold, prior_and_threshold};
+pub(crate) use settings::{Baseline, FailOn, Override, SeriesPattern, Settings, Warmup};
+pub(crate) use slo::Objective;
+use study::Study;
+
+pub(crate) fn compare(dataset: &Dataset, settings: &Settings) -> Result<Report> {
+    let Dataset { frame, roster, .. } = dataset;
+    let (baseline, order_warning) = roster.baseline(settings.baseline.name())?;
+    let mut notes = Vec::from_iter(order_warning);
+    let variants: Vec<&str> = roster.variants.iter().map(|variant| variant.name.as_str()).collect();
+
+    let runs = frame.runs()?;
+    let rules = Rules::new(&runs.series, settings)?;
+    let mut blocks = block::pool(runs, &variants, roster.varied.as_deref());
+    if let Baseline::History(_) = settings.baseline {
+        blocks.iter_mut().for_each(|block| block.is_history = block.variant == baseline);
+    }
+    let mut workloads = matching::across_variants(blocks, baseline);
+    titles::assign(&mut workloads);
+    screening::screen(&mut workloads, &rules, settings.warmup, &variants, &mut notes);
+    let suites = suites::arrange(&workloads, &variants, baseline, settings.step);
+
+    let mut study = Study::new(&workloads, &rules, &variants, &suites, &mut notes);
+    study.report.sweeps = sweeps::find(&workloads);
+    geomean::add(&mut study, &workloads);
+    let noise = judge::judge(&mut study, settings.fresh_starts);
+    study.report.suites = ranking::rank(&study, &suites, &noise);
+    words::write(&mut study, &workloads, &suites, &mut notes);
+    study.report.slo = slo::evaluate(&study.report, &settings.objectives)?;
+    study.report.gate = settings
+        .fail_on
+        .map(|level| gate::apply(&study, &suites, level, settings.allow_missing, &mut notes));
+
+    let mut report = study.report;
+    report.grouping = roster.describe();
+    if variants.len() > 1 {
+        report.baseline = Some(baseline);
+        let steps = if settings.step {
+            ", and each variant is compared with the one before it"
+        } else {
+            ""
+        };
+        report.grouping = prose!(
+            "{} The baseline is {}{steps}.",
+            report.grouping.marked(),
+            name(variants[baseline])
+        );
+    }
+    notes.extend(dataset.notes.iter().cloned());
+    report.diagnostics = diagnostics(notes, &variants);
+    Ok(report)
+}
+
+/// Each note once, warnings first.
+fn diagnostics(mut notes: Vec<Note>, variants: &[&str]) -> Vec<Diagnostic> {
+    let mut seen = foldhash::HashSet::default();
+    notes.retain(|note| seen.insert(note.message.clone()));
+    notes.sort_by_key(|note| !note.warning);
+    let diagnostic = |Note { code, message, variant, source, warning }| Diagnostic {
+        code,
+        message,
+        variant: variant.and_then(|name: String| variants.iter().position(|known| *known == name)),
+        source,
+        warning,
+    };
+    notes.into_iter().map(diagnostic).collect()
+}

@@ -1,0 +1,222 @@
+//! What a run was asked to do and how much it did, for deciding whether two are alike.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use bench_diff_parsers::{Params, Scalar};
+use bench_diff_reports::name;
+
+use super::block::has_too_many_failures;
+use crate::frame::{IDENTITY_KEYS, RunRecord};
+
+/// Sizes that differ by more than this are different workloads.
+pub(super) const TOLERANCE: f64 = 0.10 + 1e-9;
+/// For these, saying nothing usually means "no limit", which is a value of its own.
+pub(super) const LOAD_KEYS: [&str; 2] = ["concurrency", "request_rate"];
+
+#[derive(Debug, Clone)]
+pub(crate) struct Shape {
+    pub benchmark: Arc<str>,
+    pub params: Arc<Params>,
+    /// The benchmark and the parameters but `requests`, which need only be close.
+    pub key: Arc<str>,
+    pub env: Arc<Params>,
+    pub format: Arc<str>,
+    /// Of the prompts and of the answers.
+    lengths: [Length; 2],
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+struct Length {
+    total: Option<f64>,
+    per_request: Option<f64>,
+}
+
+/// A size that two shapes both know.
+pub(super) struct Sizes {
+    pub what: &'static str,
+    pub values: [f64; 2],
+}
+
+impl Sizes {
+    /// How much larger the larger is, as a fraction.
+    pub(super) fn gap(&self) -> f64 {
+        let [a, b] = self.values;
+        if a == b { 0.0 } else { a.max(b) / a.min(b) - 1.0 }
+    }
+}
+
+impl std::fmt::Display for Sizes {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let [a, b] = self.values.map(|value| (value * 10.0).round() / 10.0);
+        write!(f, "{} ({a} v {b})", self.what)
+    }
+}
+
+pub(super) fn key(benchmark: &str, params: &Params) -> Arc<str> {
+    let mut exact = params.clone();
+    exact.remove("requests");
+    format!("{benchmark}{}", exact.to_json()).into()
+}
+
+/// Whether the benchmark is about answers, so that its own speed is beside the point.
+pub(super) fn is_evaluation(benchmark: &str) -> bool {
+    matches!(benchmark, "gsm8k" | "lm_eval")
+}
+
+impl Shape {
+    /// `varied` is the key that `--by` took out, along which the runs are meant to differ.
+    pub(super) fn of(run: &RunRecord, key: Arc<str>, varied: Option<&str>) -> Self {
+        let lengths_are_varied = matches!(
+            varied,
+            Some(
+                "concurrency"
+                    | "request_rate"
+                    | "requests"
+                    | "input_tokens"
+                    | "output_tokens"
+                    | "dataset"
+                    | "content"
+            )
+        );
+        // The requests that survive a bad run are no fair sample of those that were sent.
+        let lengths_count =
+            !lengths_are_varied && !is_evaluation(&run.benchmark) && !has_too_many_failures(run);
+        let requests = run.value("successful_requests").or(run.params.number("requests"));
+        let length = |metric| {
+            let total = run.value(metric).filter(|total| *total > 0.0);
+            let mean = || run.find(metric, "mean")?.value;
+            let per_request =
+                total.zip(requests).map(|(total, requests)| total / requests).or_else(mean);
+            Length { total, per_request: per_request.filter(|x| x.is_finite() && *x > 0.0) }
+        };
+        let mut env = run.env.clone();
+        if let Some(varied) = varied.filter(|key| IDENTITY_KEYS.contains(key)) {
+            Arc::make_mut(&mut env).remove(varied);
+        }
+        Self {
+            benchmark: run.benchmark.clone(),
+            params: run.params.clone(),
+            key,
+            env,
+            format: run.format.clone(),
+            lengths: if lengths_count {
+                ["prompt_tokens", "generated_tokens"].map(length)
+            } else {
+                Default::default()
+            },
+        }
+    }
+
+    /// Takes from a repeat what this run did not report.
+    pub(super) fn complete_from(&mut self, repeat: &Self) {
+        for (own, other) in self.lengths.iter_mut().zip(repeat.lengths) {
+            own.total = own.total.or(other.total);
+            own.per_request = own.per_request.or(other.per_request);
+        }
+        for key in IDENTITY_KEYS {
+            if let (None, Some(value)) = (self.env.get(key), repeat.env.get(key)) {
+                Arc::make_mut(&mut self.env).set(key, value.clone());
+            }
+        }
+    }
+
+    pub(super) fn requests(&self, other: &Self) -> Option<Sizes> {
+        let values = [self.params.number("requests")?, other.params.number("requests")?];
+        Some(Sizes { what: "requests", values })
+    }
+
+    pub(super) fn lengths(&self, other: &Self) -> impl Iterator<Item = Sizes> {
+        let names = [
+            ["input tokens a request", "input tokens"],
+            ["output tokens a request", "output tokens"],
+        ];
+        self.lengths.into_iter().zip(other.lengths).zip(names).filter_map(
+            |((a, b), [mean, total])| {
+                let sizes =
+                    |what, a: Option<f64>, b: Option<f64>| Some(Sizes { what, values: [a?, b?] });
+                sizes(mean, a.per_request, b.per_request).or_else(|| sizes(total, a.total, b.total))
+            },
+        )
+    }
+
+    /// The mean lengths of a prompt and of an answer, where known.
+    pub(super) fn mean_lengths(&self) -> [Option<f64>; 2] {
+        self.lengths.map(|length| length.per_request.or(length.total))
+    }
+
+    pub(super) fn requests_agree(&self, other: &Self) -> bool {
+        self.requests(other).is_none_or(|sizes| sizes.gap() <= TOLERANCE)
+    }
+
+    /// The widest gap between their request counts and lengths.
+    pub(super) fn size_gap(&self, other: &Self) -> f64 {
+        self.requests(other)
+            .into_iter()
+            .chain(self.lengths(other))
+            .map(|sizes| sizes.gap())
+            .fold(0.0, f64::max)
+    }
+
+    /// Each of model, dataset and hardware that both know and that differs.
+    pub(super) fn identity_differences<'a>(
+        &'a self,
+        other: &'a Self,
+    ) -> impl Iterator<Item = (&'static str, [&'a Scalar; 2])> {
+        let both = |key| Some((key, [self.env.get(key)?, other.env.get(key)?]));
+        IDENTITY_KEYS.into_iter().filter_map(both).filter(|(_, [a, b])| a != b)
+    }
+
+    /// Whether two runs of one variant with equal keys are repeats.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        self.size_gap(other) <= TOLERANCE && self.identity_differences(other).next().is_none()
+    }
+
+    /// The parameters that keep two workloads apart. One that only one side reports does not,
+    /// unless the other side would have reported it, or shows that it had no limit.
+    pub(super) fn conflicts<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a str> {
+        let is_conflict = move |key: &str, own: &Self, other: &Self| match other.params.get(key) {
+            _ if key == "requests" => !own.requests_agree(other),
+            Some(value) => own.params.get(key) != Some(value),
+            None => {
+                key == "config"
+                    || LOAD_KEYS.contains(&key) && other.env.get(key).is_some()
+                    || own.format == other.format
+                        && (LOAD_KEYS.contains(&key) || *own.benchmark != *"serving")
+            }
+        };
+        let own = self.params.iter().filter(move |(key, _)| is_conflict(key, self, other));
+        let theirs = other.params.iter().filter(move |(key, _)| {
+            self.params.get(key).is_none() && is_conflict(key, other, self)
+        });
+        own.chain(theirs).map(|(key, _)| key)
+    }
+
+    /// Everything that differs enough to matter, in words.
+    pub(super) fn differences(&self, other: &Self) -> Vec<String> {
+        let stated = |shape: &Self, key: &str| match shape.params.get(key) {
+            Some(Scalar::Text(text)) => name(text),
+            Some(number) => number.to_string(),
+            None if LOAD_KEYS.contains(&key) && shape.env.get(key).is_some() => {
+                "unlimited".to_owned()
+            }
+            None => "not stated".to_owned(),
+        };
+        let keys: BTreeSet<&str> = self.conflicts(other).collect();
+        let params = keys
+            .into_iter()
+            .map(|key| format!("{} ({} v {})", name(key), stated(self, key), stated(other, key)));
+        let lengths = self
+            .lengths(other)
+            .filter(|sizes| sizes.gap() > TOLERANCE)
+            .map(|sizes| sizes.to_string());
+        params
+            .chain(lengths)
+            .chain(self.identity_differences(other).map(describe_identity))
+            .collect()
+    }
+}
+
+pub(super) fn describe_identity((key, [a, b]): (&str, [&Scalar; 2])) -> String {
+    format!("{key} ({} v {})", name(&a.to_string()), name(&b.to_string()))
+}

@@ -1,0 +1,236 @@
+//! What a colleague would point out in a matrix: the gain and where it came from, the leader
+//! and its ties, and where the order flips.
+
+use bench_diff_reports::number::Scale;
+use bench_diff_reports::{
+    Better, ChangeKind, Comparison, Prose, Ranking, Series, Suite, Sweep, Verdict, prose,
+};
+
+use super::{magnitude, subject};
+use crate::compare::geomean;
+use crate::compare::ranking::merit;
+use crate::compare::study::Study;
+use crate::english::{agree, capitalised, list};
+
+/// Each pair of variants is looked at for a flip, so only this many are.
+const MOST_FLIP_VARIANTS: usize = 30;
+const MOST_FLIPS: usize = 3;
+
+pub(super) fn of_suite(study: &Study, suite: &Suite, step: bool) -> Vec<Prose> {
+    let mut findings = Vec::from_iter(if step {
+        largest_step(study, suite)
+    } else {
+        overall_change(study, suite)
+    });
+    findings.extend(leader(study, suite));
+    findings.extend(flips(study, &suite.variants));
+    findings
+}
+
+/// The rows of the matrix that are at least likely, as ratios.
+fn clear_rows<'a>(
+    study: &'a Study,
+    suite: &'a Suite,
+) -> impl Iterator<Item = (&'a Series, &'a Comparison)> {
+    let columns = suite.columns.iter().map(|column| &study.report.series[column.series]);
+    let rows = columns.flat_map(|series| series.comparisons.iter().map(move |row| (series, row)));
+    rows.filter(|(_, row)| {
+        (row.verdict.is_better() || row.verdict.is_worse())
+            && row.kind == ChangeKind::Relative
+            && suite.variants.contains(&row.candidate.variant)
+    })
+}
+
+/// "2.5 times a's in b (36.7 → 91.6 tok/s)".
+fn movement(study: &Study, series: &Series, row: &Comparison) -> Option<String> {
+    let (before, after, scale) = (row.baseline.value?, row.candidate.value?, Scale::of(series));
+    let (baseline, candidate) =
+        (study.name(row.baseline.variant), study.name(row.candidate.variant));
+    let size = match after / before {
+        ratio if ratio >= 2.0 => format!("{ratio:.1} times"),
+        ratio if ratio > 1.0 => format!("{:.0}% above", (ratio - 1.0) * 100.0),
+        ratio => format!("{:.0}% below", (1.0 - ratio) * 100.0),
+    };
+    let hedge =
+        if matches!(row.verdict, Verdict::Improved | Verdict::Regressed) { "" } else { "likely " };
+    let values = format!("{} → {}", scale.digits(before), scale.format(after));
+    Some(format!(
+        "{} in {candidate} is {hedge}{size} {baseline}'s ({values})",
+        subject(study, series)
+    ))
+}
+
+fn largest_step(study: &Study, suite: &Suite) -> Option<Prose> {
+    let (series, row) =
+        clear_rows(study, suite).max_by(|a, b| magnitude(a.1).total_cmp(&magnitude(b.1)))?;
+    Some(prose!("The largest step: {}.", movement(study, series, row)?))
+}
+
+/// The last variant is where the tuning ended, so its largest change is told, else anyone's.
+fn overall_change(study: &Study, suite: &Suite) -> Option<Prose> {
+    let is_last = |row: &Comparison| Some(&row.candidate.variant) == suite.variants.last();
+    let (series, row) = clear_rows(study, suite).max_by(|a, b| {
+        is_last(a.1).cmp(&is_last(b.1)).then(magnitude(a.1).total_cmp(&magnitude(b.1)))
+    })?;
+    let end = suite.variants.iter().position(|&variant| variant == row.candidate.variant)?;
+    let path: Vec<(usize, f64)> = suite.variants[..=end]
+        .iter()
+        .filter_map(|&variant| Some((variant, series.value(variant)?.ln())))
+        .collect();
+    let total = path.last()?.1 - path.first()?.1;
+    // From the first variant on which every later one keeps most of the change.
+    let kept_from = |start: usize| {
+        path[start..].iter().map(|(_, log)| (log - path[0].1) / total).fold(f64::MAX, f64::min)
+    };
+    let step_to = |index: usize| (path[index].1 - path[index - 1].1) / total;
+    let source = (1..path.len())
+        .find(|&index| step_to(index) > 0.5 && kept_from(index) > 0.5)
+        .filter(|_| path.len() > 2);
+    let origin = source.map(|index| {
+        let share = if step_to(index) >= 0.95 { "all" } else { "most" };
+        format!(", and {share} of that came with {}", study.name(path[index].0))
+    });
+    Some(prose!(
+        "{}{}.",
+        capitalised_subject(&movement(study, series, row)?),
+        origin.unwrap_or_default()
+    ))
+}
+
+/// Capitalises the first word of prose that starts with a marked name.
+fn capitalised_subject(marked: &str) -> String {
+    let start = marked.find(char::is_alphanumeric).unwrap_or(0);
+    format!("{}{}", &marked[..start], capitalised(&marked[start..]))
+}
+
+/// The variant that is closest to the best over all ranked columns, and those level with it.
+fn leader(study: &Study, suite: &Suite) -> Option<Prose> {
+    let series_of = |column: &Ranking| &study.report.series[column.series];
+    let is_ranked = |column: &&Ranking| {
+        let series = series_of(column);
+        column.leader.is_some()
+            && !series.metric.ends_with(geomean::SUFFIX)
+            && !series.metric.starts_with("acceptance_")
+    };
+    let columns: Vec<&Ranking> = suite.columns.iter().filter(is_ranked).collect();
+    let shortfall = |variant: usize| -> Option<f64> {
+        let gap = |column: &&Ranking| {
+            let (own, best) =
+                (series_of(column).value(variant)?, series_of(column).value(column.leader?)?);
+            let is_fit = series_of(column).comparisons.iter().any(|row| {
+                row.verdict.is_judged()
+                    && [row.baseline.variant, row.candidate.variant].contains(&variant)
+            });
+            is_fit.then(|| (own - best).abs() / own.max(best).max(f64::MIN_POSITIVE))
+        };
+        columns.iter().map(gap).sum()
+    };
+    let is_sound = |variant: usize| {
+        !study.rows().any(|(_, rule, row)| {
+            rule.is_quality() && row.verdict.is_worse() && row.candidate.variant == variant
+        })
+    };
+    let mut scores: Vec<(usize, f64)> =
+        suite.variants.iter().filter_map(|&variant| Some((variant, shortfall(variant)?))).collect();
+    scores.sort_by(|a, b| a.1.total_cmp(&b.1));
+    let is_level = |variant: &usize| {
+        columns
+            .iter()
+            .all(|column| column.leader == Some(*variant) || column.tied.contains(variant))
+    };
+    let mut order = scores
+        .iter()
+        .map(|(variant, _)| *variant)
+        .filter(|&variant| !columns.is_empty() && is_sound(variant));
+    let first = order.next()?;
+    let tied: Vec<String> = order.filter(is_level).map(|variant| study.name(variant)).collect();
+    let (leader, verb) = (study.name(first), agree(tied.len(), "is", "are"));
+    Some(match (tied.is_empty(), is_level(&first)) {
+        (true, true) => {
+            prose!("{leader} leads overall, and every other variant is behind on some workload.")
+        }
+        (true, false) => prose!("{leader} leads overall, though not on every workload."),
+        (false, _) => prose!("{leader} leads overall, but {} {verb} tied with it.", list(&tied)),
+    })
+}
+
+/// For each sweep, the two variants whose order turns round the most.
+pub(super) fn flips(study: &Study, variants: &[usize]) -> Vec<Prose> {
+    let variants = &variants[..variants.len().min(MOST_FLIP_VARIANTS)];
+    let mut main = vec![None; study.report.workloads.len()];
+    for (series, behind) in study.report.series.iter().zip(&study.evidence).rev() {
+        let is_judged = series
+            .comparisons
+            .iter()
+            .any(|row| row.verdict.is_judged() && variants.contains(&row.candidate.variant));
+        if series.headline && behind.rule.is_timing() && is_judged {
+            main[series.workload] = Some((series, behind.rule.threshold));
+        }
+    }
+    study
+        .report
+        .sweeps
+        .iter()
+        .filter_map(|sweep| flip(study, sweep, &main, variants))
+        .take(MOST_FLIPS)
+        .collect()
+}
+
+fn flip(
+    study: &Study,
+    sweep: &Sweep,
+    main: &[Option<(&Series, f64)>],
+    variants: &[usize],
+) -> Option<Prose> {
+    let levels: Vec<(&Series, f64)> =
+        sweep.levels.iter().filter_map(|&(_, workload)| main[workload]).collect();
+    let (first, threshold) = *levels.first()?;
+    let levels: Vec<&Series> =
+        levels.iter().map(|level| level.0).filter(|series| series.title == first.title).collect();
+    let lead = |series: &Series, a: usize, b: usize| {
+        let ratio = (merit(series, a)? / merit(series, b)?).ln();
+        Some(if series.better == Some(Better::Lower) { -ratio } else { ratio })
+            .filter(|lead| lead.is_finite())
+    };
+    let pairs = variants
+        .iter()
+        .enumerate()
+        .flat_map(|(i, &b)| variants[i + 1..].iter().map(move |&a| (a, b)));
+    let turns = pairs.filter_map(|(a, b)| {
+        let leads = || {
+            levels
+                .iter()
+                .enumerate()
+                .filter_map(|(level, series)| Some((level, lead(series, a, b)?)))
+        };
+        let (best, worst) = (
+            leads().max_by(|x, y| x.1.total_cmp(&y.1))?,
+            leads().min_by(|x, y| x.1.total_cmp(&y.1))?,
+        );
+        Some((best.1.min(-worst.1), a, b, [best.0.min(worst.0), best.0.max(worst.0)]))
+    });
+    let (_, a, b, ends) =
+        turns.max_by(|x, y| x.0.total_cmp(&y.0)).filter(|turn| turn.0 >= threshold.ln_1p())?;
+    let [low, high] = ends.map(|level| {
+        let change =
+            levels[level].value(a).zip(levels[level].value(b)).map_or(0.0, |(a, b)| a / b - 1.0);
+        let workload =
+            bench_diff_reports::name(&study.report.workloads[levels[level].workload].short_title);
+        format!("{:+.0}% at {workload}", change * 100.0)
+    });
+    let is_firm = ends.iter().all(|&level| {
+        let own = levels[level]
+            .comparisons
+            .iter()
+            .find(|row| (row.candidate.variant, row.baseline.variant) == (a, b));
+        own.is_some_and(|row| matches!(row.verdict, Verdict::Improved | Verdict::Regressed))
+    });
+    Some(prose!(
+        "The order flips along {}{}: against {}, {} in {} is {low} but {high}.",
+        sweep.axis.replace('_', " "),
+        if is_firm { "" } else { ", though not firmly" },
+        study.name(b),
+        bench_diff_reports::name(&first.title),
+        study.name(a),
+    ))
+}

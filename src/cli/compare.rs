@@ -1,0 +1,132 @@
+//! The main job: `bench-diff a.txt b.txt`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use bench_diff_reports::{Report, csv, json, markdown, terminal};
+
+use super::inputs::InputArgs;
+use super::progress::Progress;
+use super::{GATE_FAILED, display, pictures};
+use crate::compare::{self, Baseline, FailOn, Objective, SeriesPattern, Settings, Warmup};
+use crate::config::Percent;
+use crate::output;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub(super) struct Args {
+    #[command(flatten)]
+    comparison: ComparisonArgs,
+    #[command(flatten, next_help_heading = "Output")]
+    output: OutputArgs,
+}
+
+/// What to compare, and how.
+#[derive(clap::Args)]
+pub(super) struct ComparisonArgs {
+    #[command(flatten)]
+    inputs: InputArgs,
+    /// The baseline's name, or a part of it that no other variant has
+    #[arg(long, value_name = "NAME")]
+    baseline: Option<String>,
+    /// Compare each variant with the one before it
+    #[arg(long)]
+    step: bool,
+    /// Only these metrics, such as tpot, '*_throughput' or ttft:p99; repeatable
+    #[arg(long, value_name = "GLOB", value_delimiter = ',')]
+    metric: Vec<SeriesPattern>,
+    /// The smallest change in a timing that matters, in place of each metric's 3, 12 or 30
+    #[arg(long, value_name = "PCT")]
+    threshold: Option<Percent>,
+    /// Which first runs to set aside: a cold one, none, or N of each workload
+    #[arg(long, value_name = "auto|none|N", default_value = "auto")]
+    warmup: Warmup,
+    /// The server was restarted for every run, which narrows the intervals
+    #[arg(long)]
+    fresh_starts: bool,
+    /// Find each variant's best throughput within a limit, such as 'ttft:p99<500ms'; repeatable
+    #[arg(long, value_name = "LIMIT")]
+    slo: Vec<Objective>,
+    /// Exit with 1 on a firm regression or also on a likely one, and if nothing was compared
+    #[arg(long, value_name = "LEVEL")]
+    fail_on: Option<FailOn>,
+    /// Let the gate pass although a candidate lacks a workload
+    #[arg(long)]
+    allow_missing: bool,
+}
+
+#[derive(clap::Args)]
+struct OutputArgs {
+    /// By default what the extension of -o says, else table
+    #[arg(long)]
+    format: Option<Format>,
+    /// Write the report to a file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Show every row and note
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    pictures: pictures::Args,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub(super) enum Format {
+    Table,
+    Markdown,
+    Json,
+    Csv,
+}
+
+impl ComparisonArgs {
+    pub(super) fn report(&self) -> Result<Report> {
+        let progress = Progress::start();
+        let (loaded, config) = self.inputs.load(false, &progress)?;
+        let settings = Settings {
+            baseline: self.baseline.clone().map_or(Baseline::Inferred, Baseline::Named),
+            step: self.step,
+            warmup: self.warmup,
+            fresh_starts: self.fresh_starts,
+            threshold: self.threshold.map(|percent| percent.0),
+            metrics: self.metric.clone(),
+            overrides: config.overrides,
+            objectives: self.slo.clone(),
+            fail_on: self.fail_on,
+            allow_missing: self.allow_missing,
+        };
+        progress.set("comparing");
+        compare::compare(&loaded.into_dataset()?, &settings)
+    }
+}
+
+pub(super) fn run(Args { comparison, output: args }: &Args) -> Result<ExitCode> {
+    let report = comparison.report()?;
+    let file = args.output.as_deref();
+    let format = args.format.or_else(|| display::format_of(file)).unwrap_or(Format::Table);
+    let text = match format {
+        Format::Table => terminal::render(&report, display::style(file, args.all)),
+        Format::Markdown => {
+            markdown::render(&report, &markdown::Options { all: args.all, ..Default::default() })
+        }
+        Format::Json => json::render(&report),
+        Format::Csv => csv::render(&report),
+    };
+    args.pictures.write(&report)?;
+    output::deliver(file, text.as_bytes())?;
+    if format != Format::Table || file.is_some() {
+        // Whoever watches the job sees no report, and still has to learn why it failed.
+        let warnings = report.diagnostics.iter().filter(|note| note.warning);
+        warnings.for_each(|note| output::tell(format_args!("warning: {}", note.message)));
+        report.gate.iter().filter(|gate| gate.failed).for_each(|gate| output::tell(&gate.message));
+    }
+    Ok(exit_status(&report))
+}
+
+pub(super) fn exit_status(report: &Report) -> ExitCode {
+    if report.gate.as_ref().is_some_and(|gate| gate.failed) {
+        GATE_FAILED.into()
+    } else {
+        ExitCode::SUCCESS
+    }
+}

@@ -1,0 +1,38 @@
+//! Shell completions and the manual page, generated from the argument definitions.
+
+use anyhow::Result;
+use clap::CommandFactory;
+use clap_mangen::Man;
+
+use super::Cli;
+use crate::output;
+
+pub(super) fn completions(shell: clap_complete::Shell) -> Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "bench-diff", &mut script);
+    output::deliver(None, &script)
+}
+
+/// One page, with a section for each command.
+pub(super) fn man_page() -> Result<()> {
+    let mut command = Cli::command();
+    command.build();
+    let (main, mut page) = (Man::new(command.clone()), Vec::new());
+    main.render_title(&mut page)?;
+    main.render_name_section(&mut page)?;
+    main.render_synopsis_section(&mut page)?;
+    main.render_options_section(&mut page)?;
+    for subcommand in command.get_subcommands() {
+        let about = subcommand.get_about().map(ToString::to_string).unwrap_or_default();
+        page.extend(
+            format!(".SH \"BENCH\\-DIFF {}\"\n{about}.\n", subcommand.get_name().to_uppercase())
+                .bytes(),
+        );
+        let mut options = Vec::new();
+        Man::new(subcommand.clone()).render_options_section(&mut options)?;
+        page.extend(String::from_utf8_lossy(&options).replace(".SH ", ".SS ").bytes());
+    }
+    let examples = super::EXAMPLES.trim_start_matches("Examples:\n").replace('-', "\\-");
+    page.extend(format!(".SH EXAMPLES\n.nf\n{examples}\n.fi\n").bytes());
+    output::deliver(None, &page)
+}

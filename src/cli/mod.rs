@@ -1,0 +1,99 @@
+//! The command line. Exit status: 0 done, 1 the gate failed, 2 an error.
+
+mod compare;
+mod display;
+mod explain;
+mod export;
+mod inputs;
+mod listings;
+mod manual;
+mod pictures;
+mod progress;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::output;
+
+const GATE_FAILED: u8 = 1;
+const ERROR: u8 = 2;
+
+const EXAMPLES: &str = "\
+Examples:
+  bench-diff a.txt b.txt                  Is b better or worse than a?
+  bench-diff main/ pr/                    Each folder holds one side's repeats
+  bench-diff old='a*.log' new='b*.log'    Name the sides yourself
+  bench-diff thread.md                    One file that names its variants
+  bench-diff sweep.txt --step             Which config made the difference?
+  bench-diff a.txt b.txt --html out.html  Add a page with charts
+  bench-diff main/ pr/ --fail-on regressed
+                                          Gate a pull request in CI
+  bench-diff explain a.txt                What was read, and what was not?
+
+Exit status: 0 done, 1 the --fail-on gate failed, 2 an error.";
+
+/// Compare LLM inference benchmarks: better, worse, or noise?
+#[derive(Parser)]
+#[command(
+    name = "bench-diff",
+    version,
+    after_help = EXAMPLES,
+    max_term_width = 100,
+    arg_required_else_help = true,
+    args_conflicts_with_subcommands = true,
+    subcommand_negates_reqs = true,
+    disable_help_subcommand = true
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    compare: compare::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write every number that was read, as a table, JSON, CSV or Parquet
+    Export(export::Args),
+    /// Show what was read from a file, and the numbers that nothing claimed
+    Explain(explain::Args),
+    /// List the formats that are read
+    Formats,
+    /// List the metrics, with their units, directions and thresholds
+    Metrics,
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page
+    Man,
+}
+
+/// Runs the command with this process's arguments.
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    let done = |result: Result<()>| result.map(|()| ExitCode::SUCCESS);
+    let status = match cli.command {
+        None => compare::run(&cli.compare),
+        Some(Command::Export(args)) => done(export::run(&args)),
+        Some(Command::Explain(args)) => done(explain::run(&args)),
+        Some(Command::Formats) => done(listings::formats()),
+        Some(Command::Metrics) => done(listings::metrics()),
+        Some(Command::Completions { shell }) => done(manual::completions(shell)),
+        Some(Command::Man) => done(manual::man_page()),
+    };
+    status.unwrap_or_else(|error| {
+        output::tell(format_args!("error: {error:#}"));
+        ExitCode::from(ERROR)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    #[test]
+    fn the_definitions_are_consistent() {
+        super::Cli::command().debug_assert();
+    }
+}

@@ -1,0 +1,4 @@
+//! Tests that drive the real binary. They share one test binary, as each further one links polars again.
+
+mod samples;
+mod support;

@@ -2,6 +2,7 @@
 //!
 //! Internal to `llm-bench-diff`: only what that crate re-exports is supported.
 
+pub mod changepoint;
 pub mod counts;
 mod decide;
 mod distribution;

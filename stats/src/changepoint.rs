@@ -1,0 +1,319 @@
+//! Splits a series of one value a commit into levels.
+//!
+//! Outliers are clipped, the noise is measured, and the partition with the least
+//! penalised sum of squares is found exactly. Steps too small to matter are merged away.
+
+use std::f64::consts::SQRT_2;
+use std::ops::Range;
+
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
+/// A shorter series is one level: its noise cannot be measured well enough to find steps.
+pub const LEAST_COMMITS: usize = 20;
+/// A level must last this long.
+pub const SHORTEST_LEVEL: usize = 4;
+
+/// No benchmark repeats better than 0.3%, however still its series looks.
+const LEAST_NOISE: f64 = 0.003;
+/// Turns a median absolute deviation into a normal standard deviation.
+const MAD_TO_SD: f64 = 1.4826;
+const CLIP_SIGMAS: f64 = 3.0;
+const MEDIAN_WINDOW: usize = 7;
+const MEAN_WINDOW: usize = 5;
+/// Each level costs this many times `σ²·ln T`.
+const PENALTY: f64 = 4.0;
+/// A step is plain if it would be found with this many times the noise between neighbours.
+const PLAIN_STEP: f64 = 2.0;
+
+/// A series as a sequence of levels.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Segmentation {
+    /// In order, covering the series.
+    pub levels: Vec<Level>,
+    /// The series with its outliers drawn in.
+    pub clipped: Vec<f64>,
+    /// The standard deviation of one value, widened for autocorrelation.
+    pub noise: f64,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Level {
+    pub range: Range<usize>,
+    pub mean: f64,
+}
+
+/// The move from one level to the next.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Step {
+    /// The index of the first changed value.
+    pub at: usize,
+    pub before: f64,
+    pub after: f64,
+    /// Half the width of the 95% interval of `after - before`.
+    pub margin: f64,
+}
+
+/// Finds the levels of finite `values`: logarithms for timings, fractions for proportions.
+///
+/// Neighbouring levels differ by at least `threshold`. `resolution` is the last printed
+/// digit on the same scale, so that a value which hovers between two roundings is noise.
+pub fn segment(values: &[f64], threshold: f64, resolution: f64) -> Segmentation {
+    let least_noise = LEAST_NOISE.max(resolution / 2.0);
+    let jitter = least_noise.max(spread_at_lag(values, 1) / SQRT_2);
+    let clipped = clip(values, CLIP_SIGMAS * jitter);
+    // In a short series one step touches most windows, and would pass for noise of its own size.
+    let without_plain_steps = residuals(&clipped, &levels(&clipped, PLAIN_STEP * jitter));
+    let noise = jitter.max(long_run_noise(&without_plain_steps));
+    let mut levels = levels(&clipped, noise);
+    merge_weak_steps(&mut levels, threshold);
+    Segmentation { levels, clipped, noise }
+}
+
+impl Segmentation {
+    pub fn steps(&self) -> Vec<Step> {
+        if self.levels.len() < 2 {
+            return Vec::new();
+        }
+        // The noise rests on about this many independent windows.
+        let freedom = (self.clipped.len() / MEAN_WINDOW) as f64;
+        let t = StudentsT::new(0.0, 1.0, freedom).expect("a series with a step is long");
+        let reach = t.inverse_cdf(0.975) * self.noise.max(self.noise_of_a_long_mean());
+        let steps = self.levels.windows(2).map(|pair| {
+            let weight: f64 = pair.iter().map(|level| 1.0 / level.range.len() as f64).sum();
+            let (before, after) = (pair[0].mean, pair[1].mean);
+            Step { at: pair[1].range.start, before, after, margin: reach * weight.sqrt() }
+        });
+        steps.collect()
+    }
+
+    /// Autocorrelation counts for more in a level's mean than in a window of five. This takes
+    /// the residuals for a first-order autoregression.
+    fn noise_of_a_long_mean(&self) -> f64 {
+        let residuals = residuals(&self.clipped, &self.levels);
+        let squares: f64 = residuals.iter().map(|x| x * x).sum();
+        let products: f64 = residuals.windows(2).map(|pair| pair[0] * pair[1]).sum();
+        let correlation = (products / squares.max(f64::MIN_POSITIVE)).clamp(0.0, 0.9);
+        let variance = squares / (residuals.len() - self.levels.len()) as f64;
+        (variance * (1.0 + correlation) / (1.0 - correlation)).sqrt()
+    }
+}
+
+fn levels(values: &[f64], noise: f64) -> Vec<Level> {
+    let mut bounds = vec![0];
+    if values.len() >= LEAST_COMMITS {
+        bounds = best_partition(values, PENALTY * noise * noise * (values.len() as f64).ln());
+    }
+    bounds.push(values.len());
+    bounds.windows(2).filter(|at| at[0] < at[1]).map(|at| level(values, at[0]..at[1])).collect()
+}
+
+fn residuals(values: &[f64], levels: &[Level]) -> Vec<f64> {
+    let of_level = |level: &Level| {
+        let mean = level.mean;
+        values[level.range.clone()].iter().map(move |value| value - mean)
+    };
+    levels.iter().flat_map(of_level).collect()
+}
+
+fn level(values: &[f64], range: Range<usize>) -> Level {
+    Level { mean: values[range.clone()].iter().sum::<f64>() / range.len() as f64, range }
+}
+
+/// A robust standard deviation of the differences between values `lag` apart.
+fn spread_at_lag(values: &[f64], lag: usize) -> f64 {
+    let later = values.iter().skip(lag);
+    let mut gaps: Vec<_> = values.iter().zip(later).map(|(a, b)| (b - a).abs()).collect();
+    if gaps.is_empty() {
+        return 0.0;
+    }
+    let middle = gaps.len() / 2;
+    MAD_TO_SD * *gaps.select_nth_unstable_by(middle, f64::total_cmp).1
+}
+
+/// The noise that would make independent values wander as these values' moving mean does.
+fn long_run_noise(values: &[f64]) -> f64 {
+    let width = MEAN_WINDOW as f64;
+    let means: Vec<_> =
+        values.windows(MEAN_WINDOW).map(|window| window.iter().sum::<f64>() / width).collect();
+    spread_at_lag(&means, MEAN_WINDOW) * (width / 2.0).sqrt()
+}
+
+/// Draws each value to within `reach` of its running median, with the ends reflected.
+fn clip(values: &[f64], reach: f64) -> Vec<f64> {
+    const HALF: usize = MEDIAN_WINDOW / 2;
+    if values.len() <= HALF {
+        return values.to_vec();
+    }
+    let last = values.len() - 1;
+    let clipped = values.iter().enumerate().map(|(i, &value)| {
+        let mut window: [f64; MEDIAN_WINDOW] =
+            std::array::from_fn(|offset| values[last - last.abs_diff((i + offset).abs_diff(HALF))]);
+        // Most values have most of their window within reach, and so its median too.
+        if window.iter().filter(|other| (*other - value).abs() <= reach).count() > HALF {
+            return value;
+        }
+        let median = *window.select_nth_unstable_by(HALF, f64::total_cmp).1;
+        value.clamp(median - reach, median + reach)
+    });
+    clipped.collect()
+}
+
+/// Running sums, which give any stretch's mean and sum of squares in constant time.
+struct Sums(Vec<(f64, f64)>);
+
+impl Sums {
+    fn new(values: impl Iterator<Item = f64>) -> Self {
+        let running = values.scan((0.0, 0.0), |(sum, squares), value| {
+            *sum += value;
+            *squares += value * value;
+            Some((*sum, *squares))
+        });
+        Self([(0.0, 0.0)].into_iter().chain(running).collect())
+    }
+
+    /// The mean of `start..end`, and the sum of squared deviations from it.
+    fn fit(&self, start: usize, end: usize) -> (f64, f64) {
+        let sum = self.0[end].0 - self.0[start].0;
+        let mean = sum / (end - start) as f64;
+        (mean, self.0[end].1 - self.0[start].1 - sum * mean)
+    }
+}
+
+/// The means, up to `until`, for which a last level that begins at `start` is the cheapest.
+#[derive(Clone, Copy)]
+struct Piece {
+    until: f64,
+    start: usize,
+}
+
+/// Where the levels of the cheapest partition begin.
+///
+/// Optimal partitioning with functional pruning (Maidstone, Hocking, Rigaill and Fearnhead's
+/// FPOP): a start is forgotten once no mean is left for which it is the cheapest. About
+/// `ln T` starts survive even in a flat series, where pruning by cost alone keeps them all.
+///
+/// The first and the last level may be short here. Were they not, a change two commits old
+/// would be stretched back to fill a level, and blamed on an innocent commit.
+fn best_partition(values: &[f64], penalty: f64) -> Vec<usize> {
+    let count = values.len();
+    let sums = Sums::new(values.iter().map(|value| value - values[0]));
+    // The cost of the cheapest partition of `..end`, and where its last level begins.
+    let mut best = vec![(0.0, 0); count + 1];
+    let mut envelope = vec![Piece { until: f64::INFINITY, start: 0 }];
+    let mut scratch = Vec::new();
+    for end in 1..=count {
+        let newest = end.saturating_sub(SHORTEST_LEVEL);
+        if newest > 0 {
+            admit(newest, &envelope, &mut scratch, &sums, &best);
+            std::mem::swap(&mut envelope, &mut scratch);
+        }
+        let short = if end == count { newest + 1..end } else { 0..0 };
+        let starts = envelope.iter().map(|piece| piece.start).chain(short);
+        let costs = starts.map(|start| (best[start].0 + sums.fit(start, end).1 + penalty, start));
+        best[end] = costs.fold((f64::INFINITY, 0), |a, b| if b.0 < a.0 { b } else { a });
+    }
+    let earlier = |&start: &usize| (start > 0).then(|| best[start].1);
+    let mut starts: Vec<_> = std::iter::successors(Some(best[count].1), earlier).collect();
+    starts.reverse();
+    starts
+}
+
+/// Writes to `next` the envelope in which `newest` has every mean for which it is cheaper.
+fn admit(
+    newest: usize,
+    envelope: &[Piece],
+    next: &mut Vec<Piece>,
+    sums: &Sums,
+    best: &[(f64, usize)],
+) {
+    next.clear();
+    let mut extend = |until: f64, start: usize| match next.last_mut() {
+        Some(last) if last.start == start => last.until = until,
+        _ => next.push(Piece { until, start }),
+    };
+    let mut from = f64::NEG_INFINITY;
+    for piece in envelope {
+        let (mean, squares) = sums.fit(piece.start, newest);
+        let slack = best[newest].0 - best[piece.start].0 - squares;
+        let radius = (slack.max(0.0) / (newest - piece.start) as f64).sqrt();
+        let (low, high) = (from.max(mean - radius), piece.until.min(mean + radius));
+        if low < high {
+            if from < low {
+                extend(low, newest);
+            }
+            extend(high, piece.start);
+        }
+        if low >= high || high < piece.until {
+            extend(piece.until, newest);
+        }
+        from = piece.until;
+    }
+}
+
+/// Merges the levels that are too short, then the smallest step while it is below `threshold`.
+fn merge_weak_steps(levels: &mut Vec<Level>, threshold: f64) {
+    let size = |pair: &[Level]| {
+        let lasting = pair.iter().all(|level| level.range.len() >= SHORTEST_LEVEL);
+        if lasting { (pair[1].mean - pair[0].mean).abs() } else { f64::NEG_INFINITY }
+    };
+    while let Some((i, _)) = (levels.windows(2).map(size).enumerate())
+        .filter(|(_, size)| *size < threshold)
+        .min_by(|a, b| a.1.total_cmp(&b.1))
+    {
+        let later = levels.remove(i + 1);
+        let earlier = &mut levels[i];
+        earlier.range.end = later.range.end;
+        let share = later.range.len() as f64 / earlier.range.len() as f64;
+        earlier.mean += share * (later.mean - earlier.mean);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn cost(values: &[f64], range: Range<usize>) -> f64 {
+        let mean = level(values, range.clone()).mean;
+        values[range].iter().map(|value| (value - mean).powi(2)).sum()
+    }
+
+    /// Tries every start for every end.
+    fn least_cost(values: &[f64], penalty: f64) -> f64 {
+        let mut best = vec![0.0];
+        for end in 1..=values.len() {
+            let starts = (0..end).filter(|&start| {
+                start == 0 || end == values.len() || end - start >= SHORTEST_LEVEL
+            });
+            let costs = starts.map(|start| best[start] + cost(values, start..end) + penalty);
+            best.push(costs.fold(f64::INFINITY, f64::min));
+        }
+        best[values.len()]
+    }
+
+    #[test]
+    fn pruning_loses_no_partition() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for case in 0..300 {
+            let mut height = 0.0;
+            let values: Vec<_> = (0..rng.usize(20..70))
+                .map(|_| {
+                    height += if rng.f64() < 0.1 { 4.0 * rng.f64() - 2.0 } else { 0.0 };
+                    // Rounded values tie, which is where pruning could go wrong.
+                    if case % 2 == 0 { height + rng.f64() } else { (height + rng.f64()).round() }
+                })
+                .collect();
+            let penalty = 0.05 + 2.0 * rng.f64();
+            let mut bounds = best_partition(&values, penalty);
+            bounds.push(values.len());
+            let found: f64 =
+                bounds.windows(2).map(|at| cost(&values, at[0]..at[1]) + penalty).sum();
+            assert!((found - least_cost(&values, penalty)).abs() < 1e-9, "case {case}");
+        }
+    }
+
+    #[test]
+    fn an_outlier_is_drawn_in_and_a_step_is_left_alone() {
+        let values = [9.0, 0.0, 0.0, 0.0, -9.0, 0.0, 0.0, 5.0, 5.0, 5.0, 5.0];
+        assert_eq!(clip(&values, 1.0), [1.0, 0.0, 0.0, 0.0, -1.0, 0.0, 0.0, 5.0, 5.0, 5.0, 5.0]);
+    }
+}

@@ -27,6 +27,7 @@ mod cli;
 mod compare;
 mod config;
 mod english;
+mod forge;
 mod frame;
 mod load;
 mod note;

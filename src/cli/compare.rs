@@ -57,18 +57,18 @@ pub(super) struct ComparisonArgs {
 }
 
 #[derive(clap::Args)]
-struct OutputArgs {
+pub(super) struct OutputArgs {
     /// By default what the extension of -o says, else table
     #[arg(long)]
     format: Option<Format>,
     /// Write the report to a file
     #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    pub output: Option<PathBuf>,
     /// Show every row and note
     #[arg(long)]
-    all: bool,
+    pub all: bool,
     #[command(flatten)]
-    pictures: pictures::Args,
+    pub pictures: pictures::Args,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -100,27 +100,42 @@ impl ComparisonArgs {
     }
 }
 
-pub(super) fn run(Args { comparison, output: args }: &Args) -> Result<ExitCode> {
-    let report = comparison.report()?;
-    let file = args.output.as_deref();
-    let format = args.format.or_else(|| display::format_of(file)).unwrap_or(Format::Table);
-    let text = match format {
-        Format::Table => terminal::render(&report, display::style(file, args.all)),
-        Format::Markdown => {
-            markdown::render(&report, &markdown::Options { all: args.all, ..Default::default() })
-        }
-        Format::Json => json::render(&report),
-        Format::Csv => csv::render(&report),
-    };
-    args.pictures.write(&report)?;
-    output::deliver(file, text.as_bytes())?;
-    if format != Format::Table || file.is_some() {
-        // Whoever watches the job sees no report, and still has to learn why it failed.
-        let warnings = report.diagnostics.iter().filter(|note| note.warning);
-        warnings.for_each(|note| output::tell(format_args!("warning: {}", note.message)));
-        report.gate.iter().filter(|gate| gate.failed).for_each(|gate| output::tell(&gate.message));
-    }
+pub(super) fn run(args: &Args) -> Result<ExitCode> {
+    let report = args.comparison.report()?;
+    args.output.write(&report)?;
     Ok(exit_status(&report))
+}
+
+impl OutputArgs {
+    pub(super) fn format(&self) -> Format {
+        self.format.or_else(|| display::format_of(self.output.as_deref())).unwrap_or(Format::Table)
+    }
+
+    pub(super) fn write(&self, report: &Report) -> Result<()> {
+        let file = self.output.as_deref();
+        let format = self.format();
+        let text = match format {
+            Format::Table => terminal::render(report, display::style(file, self.all)),
+            Format::Markdown => {
+                markdown::render(report, &markdown::Options { all: self.all, ..Default::default() })
+            }
+            Format::Json => json::render(report),
+            Format::Csv => csv::render(report),
+        };
+        self.pictures.write(report)?;
+        output::deliver(file, text.as_bytes())?;
+        if format != Format::Table || file.is_some() {
+            // Whoever watches the job sees no report, and still has to learn why it failed.
+            let warnings = report.diagnostics.iter().filter(|note| note.warning);
+            warnings.for_each(|note| output::tell(format_args!("warning: {}", note.message)));
+            report
+                .gate
+                .iter()
+                .filter(|gate| gate.failed)
+                .for_each(|gate| output::tell(&gate.message));
+        }
+        Ok(())
+    }
 }
 
 pub(super) fn exit_status(report: &Report) -> ExitCode {

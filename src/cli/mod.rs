@@ -1,5 +1,6 @@
 //! The command line. Exit status: 0 done, 1 the gate failed, 2 an error.
 
+mod comment;
 mod compare;
 mod display;
 mod explain;
@@ -55,6 +56,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Compare, and keep the report in one comment on a GitHub pull request
+    Comment(Box<comment::Args>),
     /// Write every number that was read, as a table, JSON, CSV or Parquet
     Export(export::Args),
     /// Show what was read from a file, and the numbers that nothing claimed
@@ -75,6 +78,7 @@ pub fn run() -> ExitCode {
     let done = |result: Result<()>| result.map(|()| ExitCode::SUCCESS);
     let status = match cli.command {
         None => compare::run(&cli.compare),
+        Some(Command::Comment(args)) => comment::run(&args),
         Some(Command::Export(args)) => done(export::run(&args)),
         Some(Command::Explain(args)) => done(explain::run(&args)),
         Some(Command::Formats) => done(listings::formats()),

@@ -1,4 +1,6 @@
 //! Tests that drive the real binary. They share one test binary, as each further one links polars again.
 
+mod comment;
+mod github;
 mod samples;
 mod support;

@@ -1,9 +1,12 @@
-//! `--html` and `--png`.
+//! `--html`, `--png` and `--font`.
 
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use bench_diff_reports::{Report, charts, html};
+use anyhow::{Result, anyhow};
+use bench_diff_reports::charts::{self, Chart, Rasteriser};
+use bench_diff_reports::{Report, html};
+use rayon::prelude::*;
 
 use crate::output;
 
@@ -13,11 +16,68 @@ pub(super) struct Args {
     /// Also write a page with charts, as one self-contained file
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Also write each chart into this folder as a PNG file, summary.png among them
+    #[arg(long, value_name = "DIR")]
+    png: Option<PathBuf>,
+    /// A font for characters in the PNG files that no installed font has; repeatable
+    #[arg(long, value_name = "FILE", requires = "png")]
+    font: Vec<PathBuf>,
 }
 
 impl Args {
     pub(super) fn write(&self, report: &Report) -> Result<()> {
-        let Some(path) = &self.html else { return Ok(()) };
-        output::write_file(path, html::render(report, &charts::draw(report)).as_bytes())
+        self.write_with(|| charts::draw(report), |charts| html::render(report, charts))
     }
+
+    /// Writes what was asked for. Nothing is drawn if that is nothing.
+    pub(super) fn write_with(
+        &self,
+        draw: impl FnOnce() -> Vec<Chart>,
+        page: impl FnOnce(&[Chart]) -> String,
+    ) -> Result<()> {
+        if self.html.is_none() && self.png.is_none() {
+            return Ok(());
+        }
+        let rasteriser = Rasteriser::new(&self.font)?;
+        let charts = draw();
+        // The page may be meant to go into the folder, so that comes first.
+        if let Some(folder) = &self.png {
+            create_folder(folder)?;
+        }
+        if let Some(path) = &self.html {
+            output::write_file(path, page(&charts).as_bytes())?;
+        }
+        self.png.as_ref().map_or(Ok(()), |folder| write_pngs(folder, &charts, &rasteriser))
+    }
+}
+
+fn create_folder(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder).map_err(|error| {
+        anyhow!("{}: cannot be made a folder: {error}. Give --png another one", folder.display())
+    })
+}
+
+fn write_pngs(folder: &Path, charts: &[Chart], rasteriser: &Rasteriser) -> Result<()> {
+    let pictures: Vec<_> =
+        charts.par_iter().map(|chart| rasteriser.png(chart)).collect::<Result<_, _>>()?;
+    for (chart, picture) in charts.iter().zip(pictures) {
+        output::write_file(&folder.join(format!("{}.png", chart.name)), &picture)?;
+    }
+    warn_of_missing(&rasteriser.missing_characters(charts));
+    Ok(())
+}
+
+fn warn_of_missing(characters: &[char]) {
+    const MOST_NAMED: usize = 24;
+    if characters.is_empty() {
+        return;
+    }
+    let mut named: String = characters.iter().take(MOST_NAMED).collect();
+    if characters.len() > MOST_NAMED {
+        named += &format!(" and {} more", characters.len() - MOST_NAMED);
+    }
+    output::tell(format_args!(
+        "warning: no font has {named}, so the PNG files show boxes there. Pass a font that does \
+         with --font FILE, or install one (for Chinese on Debian or Ubuntu: fonts-wqy-microhei)."
+    ));
 }

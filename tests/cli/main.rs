@@ -2,5 +2,6 @@
 
 mod comment;
 mod github;
+mod pictures;
 mod samples;
 mod support;

@@ -39,7 +39,7 @@ impl Scale {
 
     /// The number alone, to three or four significant digits.
     pub fn digits(self, value: f64) -> String {
-        let scaled = value * self.factor;
+        let scaled = (value * self.factor).clamp(f64::MIN, f64::MAX);
         let size = scaled.abs();
         if size >= 1e10 || size > 0.0 && size < 1e-4 {
             return format!("{scaled:.2e}");
@@ -79,7 +79,7 @@ pub fn plain(value: f64) -> String {
 
 /// A fraction as signed hundredths, without a symbol: "-17.6".
 pub fn signed(fraction: f64) -> String {
-    let percent = fraction * 100.0;
+    let percent = (fraction * 100.0).min(f64::MAX);
     match percent.abs() {
         size if size < 0.05 => "0.0".to_owned(),
         size if size < 99.95 => format!("{percent:+.1}"),

@@ -1,5 +1,7 @@
 //! Three or more variants: a matrix of variants by workload for each suite.
 
+use std::collections::BTreeMap;
+
 use unicode_width::UnicodeWidthStr;
 
 use super::{Cell, Grid, Screen, clip};
@@ -27,6 +29,10 @@ impl Column {
     }
 }
 
+fn width(columns: &[Column]) -> usize {
+    columns.iter().map(Column::width).sum()
+}
+
 pub(super) fn suite(screen: &mut Screen, report: &Report, suite: &Suite) {
     suite.findings.iter().for_each(|finding| screen.labelled("- ", finding, None));
     screen.gap();
@@ -36,17 +42,21 @@ pub(super) fn suite(screen: &mut Screen, report: &Report, suite: &Suite) {
         |a: &Ranking, b: &Ranking| report.series[a.series].title == report.series[b.series].title;
     let groups =
         suite.columns[..shown].chunk_by(same_kind).map(|group| columns(report, suite, group));
-    let groups = groups.chain([vec![verdicts(report, suite)]]);
 
     let room_for_names = (screen.style.width * 2 / 5).max(8);
     let names = suite
         .variants
         .iter()
         .map(|&variant| clip(&printable(&report.variants[variant].name), room_for_names));
-    let names = std::iter::once(String::new()).chain(names).map(|name| Cell::from(name + " "));
+    let names = std::iter::once(String::new()).chain(names).map(Cell::from);
     let names = Column { caption: String::new(), cells: names.collect(), alignment: '<' };
-    for page in pages(groups, screen.style.width.saturating_sub(names.width()) + GAP) {
-        print(screen, &names, &page);
+    let room = screen.style.width.saturating_sub(names.width()) + GAP;
+    let (mut pages, verdicts) = (pages(groups, room), verdict_column(report, suite));
+    let with_room = pages.iter_mut().find(|page| width(page) + verdicts.width() <= room);
+    let has_verdicts = with_room.map(|page| page.push(verdicts)).is_some();
+    pages.iter().for_each(|page| print(screen, &names, page));
+    if !has_verdicts {
+        list_verdicts(screen, report, suite);
     }
     if shown < suite.columns.len() {
         screen.paragraph(format!(
@@ -92,7 +102,12 @@ fn columns(report: &Report, suite: &Suite, group: &[Ranking]) -> Vec<Column> {
         };
         let header =
             clip(&printable(&report.workloads[series.workload].short_title), WIDEST_HEADER);
-        let header = Cell::from(format!(" {header}{NO_MARKS}"));
+        // A short header stands over the digits, and a long one over the marks too.
+        let header = Cell::from(if header.width() > 5 {
+            format!(" {header}")
+        } else {
+            format!(" {header}{NO_MARKS}")
+        });
         Column {
             caption: caption.clone(),
             cells: [header].into_iter().chain(suite.variants.iter().map(cell)).collect(),
@@ -102,37 +117,50 @@ fn columns(report: &Report, suite: &Suite, group: &[Ranking]) -> Vec<Column> {
     group.iter().map(column).collect()
 }
 
-fn verdicts(report: &Report, suite: &Suite) -> Column {
+fn list_verdicts(screen: &mut Screen, report: &Report, suite: &Suite) {
+    let mut with_verdict = BTreeMap::<_, Vec<&str>>::new();
+    for variant in suite.variants.iter().map(|&variant| &report.variants[variant]) {
+        variant
+            .verdict
+            .into_iter()
+            .for_each(|x| with_verdict.entry(x).or_default().push(&variant.name));
+    }
+    for (verdict, names) in with_verdict {
+        screen.labelled(&format!("{verdict}: "), names.join(", "), None);
+    }
+    screen.gap();
+}
+
+fn verdict_column(report: &Report, suite: &Suite) -> Column {
     let cell = |&variant: &usize| match report.variants[variant].verdict {
-        Some(verdict) => Cell::toned(&verdict.to_string(), verdict.into()),
-        None => "baseline".into(),
+        Some(verdict) => Cell::toned(&format!(" {verdict}"), verdict.into()),
+        None => " baseline".into(),
     };
-    let cells = [Cell::from("verdict")].into_iter().chain(suite.variants.iter().map(cell));
+    let cells = [Cell::from(" verdict")].into_iter().chain(suite.variants.iter().map(cell));
     Column { caption: String::new(), cells: cells.collect(), alignment: '<' }
 }
 
-/// Fills pages of `room` columns. A group starts a new page unless it fits whole.
+/// Fills pages of `room` columns, the widest group first. A group is split only if no page holds it.
 fn pages(groups: impl Iterator<Item = Vec<Column>>, room: usize) -> Vec<Vec<Column>> {
+    let mut groups: Vec<Vec<Column>> = groups.collect();
+    groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
     let mut pages: Vec<Vec<Column>> = Vec::new();
-    let mut left = 0;
     for mut group in groups {
-        let needed = group.iter().map(Column::width).sum::<usize>();
         // The caption must not run into the next one.
-        let spare =
-            (group[0].caption.width() + 2).saturating_sub(needed).min(room.saturating_sub(needed));
-        let widened = group[0].width() - GAP + spare;
-        group[0].cells[0].widen(widened);
-        if needed + spare > left {
-            left = 0;
+        let lacking = (group[0].caption.width() + 2).min(room).saturating_sub(width(&group));
+        if lacking > 0 {
+            let widened = group[0].width() - GAP + lacking;
+            group[0].cells[0].widen(widened);
         }
-        for column in group {
-            if column.width() > left || pages.is_empty() {
-                pages.push(Vec::new());
-                left = room;
+        if let Some(page) = pages.iter_mut().find(|page| width(page) + width(&group) <= room) {
+            page.append(&mut group);
+        }
+        for (index, column) in group.into_iter().enumerate() {
+            match pages.last_mut().filter(|page| index > 0 && width(page) + column.width() <= room)
+            {
+                Some(page) => page.push(column),
+                None => pages.push(vec![column]),
             }
-            left = left.saturating_sub(column.width());
-            let last = pages.len() - 1;
-            pages[last].push(column);
         }
     }
     pages
@@ -141,7 +169,7 @@ fn pages(groups: impl Iterator<Item = Vec<Column>>, room: usize) -> Vec<Vec<Colu
 fn print(screen: &mut Screen, names: &Column, page: &[Column]) {
     let mut captions = " ".repeat(names.width());
     for group in page.chunk_by(|a, b| a.caption == b.caption) {
-        let width = group.iter().map(Column::width).sum::<usize>();
+        let width = width(group);
         let caption = clip(&printable(&group[0].caption), width.saturating_sub(2));
         captions += &format!(" {caption}{}", " ".repeat(width.saturating_sub(caption.width() + 1)));
     }

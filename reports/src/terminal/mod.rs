@@ -11,7 +11,7 @@ pub use screen::{Cell, Grid, Screen, Style, clip};
 use crate::{Report, Tone};
 
 /// A short report shows this many notes of one kind.
-const NOTES_OF_A_KIND: usize = 3;
+const NOTES_OF_A_KIND: usize = 2;
 
 pub fn render(report: &Report, style: Style) -> String {
     let mut screen = Screen::new(style);

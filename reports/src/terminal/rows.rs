@@ -63,43 +63,66 @@ fn keep_the_notable(sections: &mut Vec<Section<Row>>) -> usize {
     is_kept.len() - sections.len()
 }
 
-/// Gives up, in turn, the baseline's unit, the wide gaps, long titles and the interval.
+/// What a table gives up to fit, each with all before it.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Sacrifice {
+    Nothing,
+    BaselineUnit,
+    IntervalSpaces,
+    WideGaps,
+    Interval,
+}
+
 fn fitting_grid(names: [&str; 2], sections: &[Section<Row>], width: usize) -> Grid {
-    let build = |both_units: bool, interval: bool, gap: usize| {
-        let rows = sections.iter().flat_map(|(_, rows)| rows);
-        let has_interval = interval && rows.clone().any(|(_, row)| row.interval.is_some());
-        let header =
-            ["", names[0], names[1], "change", if has_interval { "95% interval" } else { "" }, ""];
-        let cells = rows.map(|&(series, row)| {
-            vec![
-                format!("  {}", series.title).into(),
-                value(series, row.baseline, both_units || row.candidate.value.is_none()),
-                value(series, row.candidate, true),
-                Cell::toned(&row.change_text(), row.verdict.tone()),
-                if has_interval { row.interval_text() } else { String::new() }.into(),
-                Cell::toned(verdict(row), row.verdict.tone()),
-            ]
-        });
-        Grid {
-            gap,
-            ..Grid::new(
-                "<>>>><",
-                [header.map(Cell::from).to_vec()].into_iter().chain(cells).collect(),
-            )
-        }
+    use Sacrifice::*;
+    let fitting = |sacrifice| {
+        Some(grid(names, sections, sacrifice, width)).filter(|grid| grid.width() <= width)
     };
-    for (both_units, gap) in [(true, 2), (false, 2), (false, 1)] {
-        let mut grid = build(both_units, true, gap);
-        if gap == 1 {
-            grid.fit(width, 0, NARROWEST_TITLE);
-        }
-        if grid.width() <= width {
-            return grid;
-        }
+    let fitted = [Nothing, BaselineUnit, IntervalSpaces, WideGaps].into_iter().find_map(fitting);
+    fitted.unwrap_or_else(|| grid(names, sections, Interval, width))
+}
+
+fn grid(names: [&str; 2], sections: &[Section<Row>], sacrifice: Sacrifice, width: usize) -> Grid {
+    let rows =
+        || sections.iter().flat_map(|(heading, rows)| rows.iter().map(move |row| (heading, row)));
+    let interval = |row: &Comparison| match sacrifice {
+        Sacrifice::Nothing | Sacrifice::BaselineUnit => row.interval_text(),
+        Sacrifice::IntervalSpaces | Sacrifice::WideGaps => row.interval_text().replace(' ', ""),
+        Sacrifice::Interval => String::new(),
+    };
+    let has_interval = rows().any(|(_, (_, row))| !interval(row).is_empty());
+    let header =
+        ["", names[0], names[1], "change", if has_interval { "95% interval" } else { "" }, ""];
+    let cells = rows().map(|(heading, &(series, row))| {
+        vec![
+            label(heading, series),
+            value(
+                series,
+                row.baseline,
+                sacrifice == Sacrifice::Nothing || row.candidate.value.is_none(),
+            ),
+            value(series, row.candidate, true),
+            Cell::toned(&row.change_text(), row.verdict.tone()),
+            interval(row).into(),
+            Cell::toned(verdict(row), row.verdict.tone()),
+        ]
+    });
+    let mut grid =
+        Grid::new("<>>>><", [header.map(Cell::from).to_vec()].into_iter().chain(cells).collect());
+    if sacrifice >= Sacrifice::WideGaps {
+        grid.gap = 1;
+        grid.fit(width, 0, if sacrifice == Sacrifice::Interval { 6 } else { NARROWEST_TITLE });
     }
-    let mut grid = build(false, false, 1);
-    grid.fit(width, 0, NARROWEST_TITLE / 2);
     grid
+}
+
+/// A series' title, without what the heading above it says: "mean" under "batch latency".
+fn label(heading: &str, series: &Series) -> Cell {
+    let own_words = series
+        .title
+        .split_once(' ')
+        .filter(|(_, metric)| &*series.stat != "value" && heading.starts_with(metric));
+    format!("  {}", own_words.map_or(&*series.title, |(stat, _)| stat)).into()
 }
 
 fn value(series: &Series, side: Summary, with_unit: bool) -> Cell {

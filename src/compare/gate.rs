@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use bench_diff_parsers::catalogue::Kind;
-use bench_diff_reports::{Gate, Reason, Verdict, name, prose};
+use bench_diff_reports::{Gate, VariantVerdict, Verdict, name, prose};
 
+use super::rules::Test;
 use super::study::Study;
 use super::suites::Suites;
 use super::{FailOn, judge, words};
@@ -70,37 +71,36 @@ fn gaps(study: &Study, suites: &Suites) -> Vec<String> {
     if study.report.variants.len() < 2 {
         return vec!["there is only one variant, so nothing was compared".to_owned()];
     }
-    let (mut blocked, mut judged) = (BTreeSet::new(), BTreeSet::new());
+    let (mut blocked, mut judged, mut compared) =
+        (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
     for (series, rule, row) in
         study.rows().filter(|(series, rule, _)| series.better.is_some() && rule.gates)
     {
         let place = (row.candidate.variant, series.workload);
-        let is_blocked = matches!(
-            row.reason(),
-            Some(
-                Reason::Missing
-                    | Reason::WorkloadMismatch
-                    | Reason::FailedRequests
-                    | Reason::InvalidValue
-            )
-        );
-        if judge::is_substantive(rule, row) {
-            judged.insert(place);
-        } else if is_blocked && row.baseline.value.is_some() && rule.kind != Some(Kind::Speculation)
+        if row.verdict.is_judged() {
+            compared.insert(row.candidate.variant);
+            // A share of failures is no substitute for the timings that they spoiled.
+            judged.extend((rule.test != Test::Share).then_some(place));
+        } else if judge::is_blocked(row)
+            && row.baseline.value.is_some()
+            && rule.kind != Some(Kind::Speculation)
         {
             // Turning speculation off loses its counters by design.
             blocked.insert(place);
         }
     }
+    compared.retain(|&variant| {
+        study.report.variants[variant].verdict != Some(VariantVerdict::NotComparable)
+    });
     let mut gaps = Vec::new();
     for pair in suites.pairs.iter().filter(|pair| suites.groups[0].contains(&pair.candidate)) {
         let own = (pair.candidate, 0)..(pair.candidate + 1, 0);
-        let lacking = blocked.range(own.clone()).filter(|place| !judged.contains(place));
+        let lacking = blocked.range(own).filter(|place| !judged.contains(place));
         let lacking: Vec<&str> =
             lacking.map(|&(_, workload)| study.report.workloads[workload].title.as_str()).collect();
         let (candidate, baseline) = (study.name(pair.candidate), study.name(pair.baseline));
         match lacking[..] {
-            _ if judged.range(own).next().is_none() => {
+            _ if !compared.contains(&pair.candidate) => {
                 gaps.push(format!("{candidate} has nothing comparable with {baseline}"))
             }
             [] => {}

@@ -1,7 +1,7 @@
 //! Tests every open row of the report together, and sums each candidate's rows up.
 
 use bench_diff_parsers::catalogue::Better;
-use bench_diff_reports::{ChangeKind, Comparison, VariantVerdict, Verdict};
+use bench_diff_reports::{ChangeKind, Comparison, Reason, VariantVerdict, Verdict};
 use bench_diff_stats::timing::NoiseModel;
 use bench_diff_stats::{Criterion, Decision, Estimate, Outcome, decide};
 
@@ -81,6 +81,19 @@ pub(super) fn is_substantive(rule: &Rule, row: &Comparison) -> bool {
         && (rule.test != Test::Share || row.verdict.is_worse() || row.verdict.is_better())
 }
 
+/// Whether a fault in the runs, rather than the nature of the series, kept a row from being judged.
+pub(super) fn is_blocked(row: &Comparison) -> bool {
+    matches!(
+        row.reason(),
+        Some(
+            Reason::Missing
+                | Reason::WorkloadMismatch
+                | Reason::FailedRequests
+                | Reason::InvalidValue
+        )
+    )
+}
+
 /// Whether the change, sure or not, is large enough to matter.
 pub(super) fn has_moved(row: &Comparison) -> bool {
     row.change
@@ -120,17 +133,23 @@ struct Tally {
     quality: Vec<Verdict>,
     /// A row that might yet turn out to matter.
     has_doubt: bool,
+    has_blocked: bool,
+    /// The verdicts of shares that did not move, which count only if the report is about nothing else.
+    shares: Vec<Verdict>,
 }
 
 impl Tally {
     fn add(&mut self, rule: &Rule, row: &Comparison, is_headline: bool) {
         self.has_doubt |= row.verdict == Verdict::Inconclusive
             && (has_moved(row) || is_headline && rule.test != Test::Share);
-        if !is_substantive(rule, row) {
-            return;
-        }
-        for (seen, applies) in [(&mut self.verdicts, true), (&mut self.quality, rule.is_quality())]
-        {
+        self.has_blocked |= is_blocked(row);
+        let counts = is_substantive(rule, row);
+        let lists = [
+            (&mut self.verdicts, counts),
+            (&mut self.quality, counts && rule.is_quality()),
+            (&mut self.shares, !counts && row.verdict.is_judged()),
+        ];
+        for (seen, applies) in lists {
             if applies && !seen.contains(&row.verdict) {
                 seen.push(row.verdict);
             }
@@ -139,9 +158,14 @@ impl Tally {
 
     /// Quality that fell outranks any speed-up; otherwise firm evidence outranks likely.
     fn verdict(&self) -> VariantVerdict {
-        let has = |verdict| self.verdicts.contains(&verdict);
+        let verdicts = if self.verdicts.is_empty() && !self.has_blocked {
+            &self.shares
+        } else {
+            &self.verdicts
+        };
+        let has = |verdict| verdicts.contains(&verdict);
         match (has(Verdict::Regressed), has(Verdict::Improved)) {
-            _ if self.verdicts.is_empty() => VariantVerdict::NotComparable,
+            _ if verdicts.is_empty() => VariantVerdict::NotComparable,
             _ if self.quality.contains(&Verdict::Regressed) => VariantVerdict::Regressed,
             (true, true) => VariantVerdict::Mixed,
             (true, false) => VariantVerdict::Regressed,

@@ -15,6 +15,9 @@ use crate::frame::{Reading, RunRecord};
 /// Assumed behind an accuracy that does not say how many questions it rests on.
 pub(super) const ASSUMED_QUESTIONS: f64 = 100.0;
 
+/// Positive, and far enough from the ends of the floats that any ratio of two is finite.
+const TESTABLE: std::ops::Range<f64> = 1e-100..1e100;
+
 pub(super) const FAILED: &str = "failed";
 pub(super) const STALE: &str = "stale";
 pub(super) const OFF: &str = "off";
@@ -142,7 +145,7 @@ pub(super) fn sample<'a>(rule: &Rule, runs: impl Iterator<Item = &'a RunRecord>)
     for reading in runs.filter_map(|run| run.reading(&rule.name)) {
         let Some(value) = reading.usable() else { continue };
         match (reading.stderr, reading.n) {
-            _ if value <= 0.0 => return None,
+            _ if !TESTABLE.contains(&value) => return None,
             // An error across questions is the same in every run, so it acts as rounding does.
             (Some(error), _) if rule.is_quality() => {
                 sample.push(value, reading.resolution.hypot(error * 12f64.sqrt()))

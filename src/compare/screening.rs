@@ -12,6 +12,7 @@ use super::block::{self, Aside, Block};
 use super::matching::Workload;
 use super::measure;
 use super::rules::{Rule, Rules};
+use super::words::term;
 use crate::english::{count, names, thousands};
 use crate::frame::RunRecord;
 use crate::note::Note;
@@ -134,11 +135,11 @@ impl Screening<'_> {
         };
         let scale = Scale::new(rule.name.unit.as_str(), later.geometric_mean());
         let message = prose!(
-            "set aside the first run of {} as cold ({}): {} {}, against {} in later runs. \
+            "set aside a cold first run of {} ({}): {} {}, against {} in later runs. \
              --warmup none keeps it.",
             self.subject(),
             name(&format!("{}:{}", first.source, first.line)),
-            name(&rule.title),
+            term(&rule.name.metric, &rule.name.stat, &rule.title),
             scale.format(own.geometric_mean()),
             scale.format(later.geometric_mean()),
         );

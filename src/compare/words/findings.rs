@@ -3,10 +3,10 @@
 
 use bench_diff_reports::number::Scale;
 use bench_diff_reports::{
-    Better, ChangeKind, Comparison, Prose, Ranking, Series, Suite, Sweep, Verdict, prose,
+    Better, ChangeKind, Comparison, Prose, Ranking, Series, Suite, Sweep, Verdict, name, prose,
 };
 
-use super::{magnitude, subject};
+use super::{magnitude, subject, term};
 use crate::compare::geomean;
 use crate::compare::ranking::merit;
 use crate::compare::study::Study;
@@ -90,17 +90,7 @@ fn overall_change(study: &Study, suite: &Suite) -> Option<Prose> {
         let share = if step_to(index) >= 0.95 { "all" } else { "most" };
         format!(", and {share} of that came with {}", study.name(path[index].0))
     });
-    Some(prose!(
-        "{}{}.",
-        capitalised_subject(&movement(study, series, row)?),
-        origin.unwrap_or_default()
-    ))
-}
-
-/// Capitalises the first word of prose that starts with a marked name.
-fn capitalised_subject(marked: &str) -> String {
-    let start = marked.find(char::is_alphanumeric).unwrap_or(0);
-    format!("{}{}", &marked[..start], capitalised(&marked[start..]))
+    Some(prose!("{}{}.", capitalised(&movement(study, series, row)?), origin.unwrap_or_default()))
 }
 
 /// The variant that is closest to the best over all ranked columns, and those level with it.
@@ -214,8 +204,7 @@ fn flip(
     let [low, high] = ends.map(|level| {
         let change =
             levels[level].value(a).zip(levels[level].value(b)).map_or(0.0, |(a, b)| a / b - 1.0);
-        let workload =
-            bench_diff_reports::name(&study.report.workloads[levels[level].workload].short_title);
+        let workload = name(&study.report.workloads[levels[level].workload].short_title);
         format!("{:+.0}% at {workload}", change * 100.0)
     });
     let is_firm = ends.iter().all(|&level| {
@@ -230,7 +219,7 @@ fn flip(
         sweep.axis.replace('_', " "),
         if is_firm { "" } else { ", though not firmly" },
         study.name(b),
-        bench_diff_reports::name(&first.title),
+        term(&first.metric, &first.stat, &first.title),
         study.name(a),
     ))
 }

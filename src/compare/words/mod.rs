@@ -6,13 +6,15 @@ mod verdict;
 
 use std::collections::BTreeSet;
 
-use bench_diff_reports::{Comparison, Series, Verdict, name, prose};
+use bench_diff_parsers::catalogue;
+use bench_diff_reports::{ChangeKind, Comparison, Reason, Series, Verdict, name, prose};
 use bench_diff_stats::LEVEL;
 
+use super::geomean;
 use super::matching::Workload;
 use super::measure::{ASSUMED_QUESTIONS, Measure};
 use super::study::Study;
-use super::suites::Suites;
+use super::suites::{Pair, Suites};
 use crate::english::{agree, count, list, names};
 use crate::note::Note;
 
@@ -22,7 +24,7 @@ pub(super) fn write(
     suites: &Suites,
     notes: &mut Vec<Note>,
 ) {
-    let (headline, mut details) = match suites.pairs[..] {
+    let (headline, details) = match suites.pairs[..] {
         [] => verdict::of_one(study),
         [pair] if study.report.variants.len() == 2 => {
             let (headline, mut details) = verdict::of_two(study, pair);
@@ -39,35 +41,45 @@ pub(super) fn write(
         study.report.suites[index].findings = found;
     }
     study.report.headline = headline;
-    study.report.details.append(&mut details);
-    notes.extend(single_runs(study));
-    notes.extend(chance(study));
+    study.report.details = details;
+    // These two qualify every verdict, so they come first.
+    notes.splice(..0, single_runs(study).into_iter().chain(chance(study)));
     notes.extend(assumed_questions(study));
     notes.extend(missing_workloads(study, workloads, suites));
 }
 
-/// "median TPOT", with "at N=8" where that alone would not say which.
+/// A series' title for use in prose. It is our own wording unless the inputs named the series.
+pub(super) fn term(metric: &str, stat: &str, title: &str) -> String {
+    let is_known_stat =
+        matches!(stat, "value" | "mean" | "std") || catalogue::percentile(stat).is_some();
+    let is_ours =
+        is_known_stat && catalogue::lookup(metric.trim_end_matches(geomean::SUFFIX)).is_some();
+    if is_ours { title.to_owned() } else { name(title) }
+}
+
+/// "median TPOT at N=8".
 fn subject(study: &Study, series: &Series) -> String {
-    let has_namesake = study
-        .report
-        .series
-        .iter()
-        .any(|other| other.title == series.title && other.workload != series.workload);
-    let workload = name(&study.report.workloads[series.workload].short_title);
-    match name(&series.title) {
-        title if series.metric.ends_with(super::geomean::SUFFIX) => {
-            format!("{title} over the sweep")
-        }
-        title if has_namesake => format!("{title} at {workload}"),
-        title => title,
+    term(&series.metric, &series.stat, &series.title) + &place(study, series)
+}
+
+/// " at N=8", or nothing where only one workload has such a series.
+fn place(study: &Study, series: &Series) -> String {
+    let is_namesake =
+        |other: &Series| other.title == series.title && other.workload != series.workload;
+    if series.metric.ends_with(geomean::SUFFIX) {
+        " over the sweep".to_owned()
+    } else if study.report.series.iter().any(is_namesake) {
+        format!(" at {}", name(&study.report.workloads[series.workload].short_title))
+    } else {
+        String::new()
     }
 }
 
 /// The size of a change, the same for a doubling and a halving.
 fn magnitude(row: &Comparison) -> f64 {
     match row.kind {
-        bench_diff_reports::ChangeKind::Relative => row.change.unwrap_or(0.0).ln_1p().abs(),
-        bench_diff_reports::ChangeKind::Absolute => row.change.unwrap_or(0.0).abs(),
+        ChangeKind::Relative => row.change.unwrap_or(0.0).ln_1p().abs(),
+        ChangeKind::Absolute => row.change.unwrap_or(0.0).abs(),
     }
 }
 
@@ -94,7 +106,7 @@ fn single_runs(study: &Study) -> Option<Note> {
     };
     let message = prose!(
         "{who} only one run of a workload, which cannot tell a change from a cold or busy server, \
-         so its timings are at best \"likely\". Three runs a side give firm verdicts."
+         so such timings are at best \"likely\". Three runs a side give firm verdicts."
     );
     Some(Note::new("single_run", message))
 }
@@ -132,8 +144,7 @@ fn assumed_questions(study: &Study) -> Option<Note> {
 /// Workloads of the baseline that a candidate did not run, in any form.
 fn missing_workloads(study: &Study, workloads: &[Workload], suites: &Suites) -> Vec<Note> {
     let mut missing = vec![BTreeSet::new(); study.report.variants.len()];
-    for (series, _, row) in
-        study.rows().filter(|(_, _, row)| row.reason() == Some(bench_diff_reports::Reason::Missing))
+    for (series, _, row) in study.rows().filter(|(_, _, row)| row.reason() == Some(Reason::Missing))
     {
         if workloads
             .get(series.workload)
@@ -142,7 +153,7 @@ fn missing_workloads(study: &Study, workloads: &[Workload], suites: &Suites) -> 
             missing[row.candidate.variant].insert(series.workload);
         }
     }
-    let note = |pair: &super::suites::Pair| {
+    let note = |pair: &Pair| {
         let titles = names(missing[pair.candidate].iter().map(|&index| &workloads[index].title));
         let message = prose!(
             "{} has no result for {titles}, which {} ran.",

@@ -3,7 +3,7 @@
 use bench_diff_parsers::Status;
 use bench_diff_reports::{Comparison, Prose, Series, number, prose};
 
-use super::{magnitude, subject};
+use super::{magnitude, place};
 use crate::compare::block::Block;
 use crate::compare::judge::has_moved;
 use crate::compare::matching::Workload;
@@ -43,13 +43,15 @@ pub(super) fn gain_split(
         splits.max_by(|a, b| magnitude(a.1).total_cmp(&magnitude(b.1)))?;
     let ratio = 1.0 + row.change?;
     let speed = if &*series.metric == "tpot" { 1.0 / ratio } else { ratio };
-    let [speed, acceptance, step] =
-        [speed, acceptance, speed / acceptance].map(|ratio| number::signed(ratio - 1.0));
+    let [acceptance, step] =
+        [acceptance, speed / acceptance].map(|ratio| number::signed(ratio - 1.0));
     Some(prose!(
-        "From {2} to {1}, decoding changed by {speed}% (by {0}): {acceptance}% from acceptance and {step}% from step time.",
-        subject(study, series),
+        "{} decodes {:.1}% {} than {}{}: {acceptance}% from acceptance and {step}% from step time.",
         study.name(row.candidate.variant),
+        (speed - 1.0).abs() * 100.0,
+        if speed > 1.0 { "faster" } else { "slower" },
         study.name(row.baseline.variant),
+        place(study, series),
     ))
 }
 

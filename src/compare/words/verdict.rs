@@ -22,12 +22,7 @@ pub(super) fn of_one(study: &Study) -> (Prose, Vec<Prose>) {
     let (workloads, runs) =
         (count(study.report.workloads.len(), "workload"), count(study.report.runs.len(), "run"));
     let headline = prose!("Summary of {}: {workloads}, {runs}.", study.name(0));
-    (
-        headline,
-        vec![prose!(
-            "There is one variant, so nothing is compared. For a verdict, give a second input."
-        )],
-    )
+    (headline, vec![prose!("Nothing is compared. For a verdict, give a second input.")])
 }
 
 pub(super) fn of_two(study: &Study, pair: Pair) -> (Prose, Vec<Prose>) {
@@ -210,7 +205,10 @@ pub(super) fn of_many(study: &Study, suites: &Suites) -> (Prose, Vec<Prose>) {
             count(suites.pairs.len(), "candidate"),
             study.name(suites.groups[0][0])
         ),
-        (false, _) => count(suites.pairs.len(), "candidate"),
+        (false, groups) => format!(
+            "{} against the baselines of {groups} suites",
+            count(suites.pairs.len(), "candidate")
+        ),
     };
     let mut details = Vec::new();
     let is_firm = |row: &Comparison| matches!(row.verdict, Verdict::Improved | Verdict::Regressed);

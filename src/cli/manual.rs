@@ -1,4 +1,5 @@
-//! Shell completions and the manual page, generated from the argument definitions.
+//! What ships inside the binary: completions and a manual page, generated from the argument
+//! definitions, and the licences.
 
 use anyhow::Result;
 use clap::CommandFactory;
@@ -35,4 +36,17 @@ pub(super) fn man_page() -> Result<()> {
     let examples = super::EXAMPLES.trim_start_matches("Examples:\n").replace('-', "\\-");
     page.extend(format!(".SH EXAMPLES\n.nf\n{examples}\n.fi\n").bytes());
     output::deliver(None, &page)
+}
+
+/// `cargo install` delivers nothing but the binary, so it carries these itself.
+pub(super) fn licenses() -> Result<()> {
+    let texts = [
+        "bench-diff is licensed under MIT or Apache-2.0, at your option.\n",
+        include_str!("../../LICENSE-MIT"),
+        include_str!("../../LICENSE-APACHE"),
+        "It contains the DejaVu fonts and the crates below.\n",
+        include_str!("../../licenses/DejaVu-fonts.txt"),
+        include_str!("../../licenses/crates.txt"),
+    ];
+    output::deliver(None, texts.join("\n").as_bytes())
 }

@@ -41,7 +41,7 @@ Exit status: 0 done, 1 the --fail-on gate failed, 2 an error.";
     name = "bench-diff",
     version,
     after_help = EXAMPLES,
-    max_term_width = 100,
+    max_term_width = 80,
     arg_required_else_help = true,
     args_conflicts_with_subcommands = true,
     subcommand_negates_reqs = true,
@@ -70,6 +70,8 @@ enum Command {
     Completions { shell: clap_complete::Shell },
     /// Print the manual page
     Man,
+    /// Print the licences of this program and of what it contains
+    Licenses,
 }
 
 /// Runs the command with this process's arguments.
@@ -85,6 +87,7 @@ pub fn run() -> ExitCode {
         Some(Command::Metrics) => done(listings::metrics()),
         Some(Command::Completions { shell }) => done(manual::completions(shell)),
         Some(Command::Man) => done(manual::man_page()),
+        Some(Command::Licenses) => done(manual::licenses()),
     };
     status.unwrap_or_else(|error| {
         output::tell(format_args!("error: {error:#}"));

@@ -1,0 +1,73 @@
+//! `--fail-on` never passes by accident.
+
+use std::process::Stdio;
+
+use crate::serving::{RUN, Serving, gsm8k};
+use crate::support::*;
+
+fn gate(baseline: String, candidate: String, options: &[&str]) -> Outcome {
+    Sandbox::new()
+        .write("a", baseline)
+        .write("b", candidate)
+        .run(&[&["a", "b", "--fail-on"], options].concat())
+}
+
+#[test]
+fn a_missing_workload_fails_unless_it_is_allowed() {
+    let baseline = || RUN.thrice() + &gsm8k(0.85);
+    let outcome = gate(baseline(), RUN.thrice(), &["regressed"]);
+    assert_eq!(outcome.status, 1);
+    assert_says(&outcome.stdout, "b has no comparable result for GSM8K");
+    assert_eq!(gate(baseline(), RUN.thrice(), &["regressed", "--allow-missing"]).status, 0);
+    assert_eq!(gate(RUN.thrice(), baseline(), &["regressed"]).status, 0);
+}
+
+#[test]
+fn nothing_comparable_fails() {
+    let other = Serving { concurrency: Some(64), ..RUN };
+    assert_eq!(gate(RUN.thrice(), other.thrice(), &["regressed"]).status, 1);
+    for lone_or_apart in [ROUNDS, CONFIG_SWEEP] {
+        assert_eq!(
+            Sandbox::new().run(&[&fixture(lone_or_apart), "--fail-on", "regressed"]).status,
+            1
+        );
+    }
+}
+
+#[test]
+fn one_run_a_side_points_to_the_likely_gate() {
+    let outcome = gate(RUN.text(), RUN.slower(1.5).text(), &["regressed"]);
+    assert_eq!(outcome.status, 0);
+    assert_says(
+        &outcome.stdout,
+        "cannot fail on timing. Run each side at least twice, or use --fail-on likely",
+    );
+    assert_eq!(gate(RUN.text(), RUN.slower(1.5).text(), &["likely"]).status, 1);
+}
+
+#[test]
+fn turning_speculation_on_or_off_is_no_missing_result() {
+    let speculating = Serving { speculation: Some((3, 0.8)), ..RUN };
+    assert_eq!(gate(RUN.thrice(), speculating.thrice(), &["likely"]).status, 0);
+    assert_eq!(gate(speculating.thrice(), RUN.thrice(), &["likely"]).status, 0);
+}
+
+#[test]
+fn with_json_the_reason_goes_to_standard_error() {
+    let outcome = gate(RUN.thrice(), RUN.slower(1.5).thrice(), &["regressed", "--format", "json"]);
+    assert_eq!(outcome.status, 1);
+    assert_says(&outcome.stderr, "Gate failed");
+}
+
+#[test]
+fn a_closed_pipe_is_quiet_and_keeps_the_status() {
+    let sandbox = Sandbox::with_two_commits();
+    for (inputs, status) in [(["a.txt", "b.txt"], 0), (["b.txt", "a.txt"], 1)] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = sandbox.command(&[&inputs[..], &["--fail-on", "regressed"]].concat());
+        let outcome =
+            Outcome::from(command.stdout(writer).stderr(Stdio::piped()).output().unwrap());
+        assert_eq!((outcome.status, outcome.stderr.as_str()), (status, ""));
+    }
+}

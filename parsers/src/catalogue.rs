@@ -72,6 +72,7 @@ pub const METRICS: &[Metric] = &[
     metric("stream_throughput",      "per-stream speed",       TokensPerSecond,   HIGHER, Kind::Timing),
     metric("decode_throughput",      "decode speed",           TokensPerSecond,   HIGHER, Kind::Timing),
     metric("prefill_throughput",     "prefill speed",          TokensPerSecond,   HIGHER, Kind::Timing),
+    metric("token_throughput",       "throughput",             TokensPerSecond,   HIGHER, Kind::Timing),
     metric("batch_latency",          "batch latency",          Seconds,           LOWER,  Kind::Timing),
     metric("tpot",                   "TPOT",                   Seconds,           LOWER,  Kind::Timing),
     metric("ttft",                   "TTFT",                   Seconds,           LOWER,  Kind::Timing),
@@ -86,6 +87,13 @@ pub const METRICS: &[Metric] = &[
     metric("probe_latency",          "probe latency",          Seconds,           LOWER,  Kind::Timing),
     metric("prefill_latency",        "prefill latency",        Seconds,           LOWER,  Kind::Timing),
     metric("decode_latency",         "decode latency",         Seconds,           LOWER,  Kind::Timing),
+    // Without a stated unit these can be compared only with their like.
+    metric("throughput_as_printed",  "throughput (no unit)",   Number,            HIGHER, Kind::Timing),
+    metric("tpot_as_printed",        "TPOT (no unit)",         Number,            LOWER,  Kind::Timing),
+    metric("ttft_as_printed",        "TTFT (no unit)",         Number,            LOWER,  Kind::Timing),
+    metric("itl_as_printed",         "ITL (no unit)",          Number,            LOWER,  Kind::Timing),
+    metric("e2e_latency_as_printed", "latency (no unit)",      Number,            LOWER,  Kind::Timing),
+    metric("duration_as_printed",    "duration (no unit)",     Number,            LOWER,  Kind::Timing),
     metric("failed_requests",        "failed requests",        Count,             LOWER,  Kind::Share),
     metric("valid_json",             "valid JSON",             Count,             HIGHER, Kind::Share),
     metric("truncated_answers",      "truncated answers",      Count,             LOWER,  Kind::Share),
@@ -139,7 +147,7 @@ pub fn percentile(stat: &str) -> Option<f64> {
 pub fn noise(id: &str, stat: &str) -> Noise {
     let central = matches!(stat, "value" | "mean" | "median");
     let high = percentile(stat).is_some_and(|p| p >= 90.0);
-    match id {
+    match id.strip_suffix("_as_printed").unwrap_or(id) {
         "ttft" | "tpot" | "itl" if high => Noise::Tail,
         "tpot" | "itl" | "acceptance_length" | "duration" | "perplexity" if central => {
             Noise::Steady

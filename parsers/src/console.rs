@@ -8,9 +8,10 @@ use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 
+use crate::error::{Error, Fault};
 use crate::findings::Findings;
 use crate::formats::preamble::Preamble;
-use crate::formats::{FORMATS, Reader};
+use crate::formats::{AUXILIARIES, FORMATS, Reader};
 use crate::outline::Outline;
 
 /// How much text is lower-cased and searched at a time.
@@ -34,6 +35,14 @@ pub(crate) struct Scan<'f, 'a> {
     pub findings: &'f mut Findings<'a>,
     /// What has been said about the next block.
     pub preamble: Preamble,
+    refusal: Option<Error>,
+}
+
+impl Scan<'_, '_> {
+    /// Fails the file, because reading it would give wrong numbers.
+    pub fn refuse(&mut self, reason: &'static str, at: usize) {
+        self.refusal.get_or_insert_with(|| self.findings.error(Fault::Refused(reason), at));
+    }
 }
 
 pub(crate) trait ConsoleReader {
@@ -54,12 +63,10 @@ type Open = fn() -> Box<dyn ConsoleReader>;
 
 fn registered() -> impl Iterator<Item = (&'static [&'static str], Open)> {
     let readers = FORMATS.iter().map(|format| &format.reader);
-    [&crate::formats::preamble::READER].into_iter().chain(readers).filter_map(
-        |reader| match *reader {
-            Reader::Console { anchors, open } => Some((anchors, open)),
-            _ => None,
-        },
-    )
+    AUXILIARIES.iter().chain(readers).filter_map(|reader| match *reader {
+        Reader::Console { anchors, open } => Some((anchors, open)),
+        _ => None,
+    })
 }
 
 static ANCHORS: LazyLock<Anchors> = LazyLock::new(|| {
@@ -85,14 +92,14 @@ pub(crate) struct Console(Vec<Box<dyn ConsoleReader>>);
 
 impl Console {
     /// Reads all unclaimed text.
-    pub fn read(findings: &mut Findings) -> Self {
+    pub fn read(findings: &mut Findings) -> Result<Self, Error> {
         let mut console = Self(registered().map(|(_, open)| open()).collect());
         let gaps = findings.gaps();
-        let mut scan = Scan { findings, preamble: Preamble::default() };
+        let mut scan = Scan { findings, preamble: Preamble::default(), refusal: None };
         for gap in gaps {
             console.read_gap(gap, &mut scan);
         }
-        console
+        scan.refusal.map_or(Ok(console), Err)
     }
 
     fn read_gap(&mut self, gap: Range<usize>, scan: &mut Scan) {

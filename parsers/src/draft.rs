@@ -4,11 +4,12 @@ use crate::catalogue::{self, Kind};
 use crate::json::Value;
 use crate::text::{Number, Source};
 use crate::units::{COUNT, Quantity, Scale};
-use crate::{Diagnostic, Observation, Position, Run, Status, Text, speculation};
+use crate::{Diagnostic, Observation, Params, Position, Run, Status, Text, speculation};
 
 /// The most values that one run keeps, so that checking for repeats stays cheap.
 const MAX_VALUES: usize = 500;
 
+#[derive(Clone)]
 pub(crate) struct Draft<'a> {
     source: &'a Source<'a>,
     /// Where it starts, which decides the headings that it stands under.
@@ -16,6 +17,10 @@ pub(crate) struct Draft<'a> {
     pub run: Run,
     pub notes: Vec<Diagnostic>,
     pub is_warmup: bool,
+    /// A few rows that a private script could have printed too.
+    pub is_tentative: bool,
+    /// Go to `env`, or to `params` where they vary.
+    pub settings: Params,
 }
 
 impl<'a> Draft<'a> {
@@ -26,7 +31,15 @@ impl<'a> Draft<'a> {
         at: usize,
     ) -> Self {
         let run = Run { format: format.into(), benchmark: benchmark.into(), ..Run::default() };
-        Self { source, at, run, notes: Vec::new(), is_warmup: false }
+        Self {
+            source,
+            at,
+            run,
+            notes: Vec::new(),
+            is_warmup: false,
+            is_tentative: false,
+            settings: Params::default(),
+        }
     }
 
     /// Adds a number, unless the run already has that metric and stat.
@@ -217,11 +230,19 @@ impl<'a> Draft<'a> {
         let is_off = self.value("draft_tokens") == Some(0.0);
         // A rate of nan comes from a broken divisor, which its positions share.
         let is_rate_broken = self.get("acceptance_rate").is_some_and(|rate| rate.value.is_none());
+        // A few slow requests round to 0.00 a second, which is coarse but true.
+        let has_requests = self.value("successful_requests").is_some_and(|count| count > 0.0);
         for observation in &mut self.run.observations {
             let metric = catalogue::lookup(&observation.metric);
             observation.status = match metric.map(|metric| metric.kind) {
                 _ if observation.status == Status::Failed => Status::Failed,
                 Some(Kind::Timing) if all_failed => Status::Failed,
+                _ if has_requests
+                    && observation.value == Some(0.0)
+                    && observation.metric == "request_throughput" =>
+                {
+                    Status::Ok
+                }
                 Some(Kind::Speculation) if is_off => Status::Off,
                 Some(Kind::Speculation) if is_rate_broken => Status::Invalid,
                 _ if metric.is_some_and(|metric| !is_possible(observation, metric)) => {

@@ -23,7 +23,6 @@ pub(crate) enum Fault {
     )]
     NothingFound,
     #[error("it is {0}, not a measurement; give the result of a finished run")]
-    #[expect(dead_code, reason = "used by the next formats")]
     NotMeasured(&'static str),
     #[error("it holds more than {} GiB; split it, or cut it down to the results", crate::MAX_BYTES >> 30)]
     TooLarge,
@@ -37,7 +36,6 @@ pub(crate) enum Fault {
     TooDeep(usize),
     /// A known format or layout that cannot be read safely. The text includes the remedy.
     #[error("{0}")]
-    #[expect(dead_code, reason = "used by the next formats")]
     Refused(&'static str),
 }
 

@@ -16,6 +16,10 @@ pub(crate) struct Findings<'a> {
     pub notes: Vec<Diagnostic>,
     /// Why the text holds no result, if nothing else is found in it.
     pub excuse: Option<Error>,
+    /// Whether the fallback found them.
+    pub is_guess: bool,
+    /// Stretches that hold no result, and that later readers should leave alone.
+    passed_over: Vec<Range<usize>>,
 }
 
 #[derive(Debug, Clone)]
@@ -27,7 +31,15 @@ pub(crate) struct Claim {
 
 impl<'a> Findings<'a> {
     pub fn new(source: &'a Source<'a>) -> Self {
-        Self { source, drafts: Vec::new(), claims: Vec::new(), notes: Vec::new(), excuse: None }
+        Self {
+            source,
+            drafts: Vec::new(),
+            claims: Vec::new(),
+            notes: Vec::new(),
+            excuse: None,
+            is_guess: false,
+            passed_over: Vec::new(),
+        }
     }
 
     pub fn text(&self) -> &'a str {
@@ -52,6 +64,19 @@ impl<'a> Findings<'a> {
 
     pub fn claim_preamble(&mut self, span: Range<usize>) {
         self.claims.push(Claim { span, is_result: false });
+    }
+
+    pub fn pass_over(&mut self, span: Range<usize>) {
+        self.passed_over.push(span.clone());
+        self.claim_preamble(span);
+    }
+
+    /// The stretches that nothing was read from, in order.
+    pub fn unread(&mut self) -> Vec<Range<usize>> {
+        let mut unread = self.gaps();
+        unread.append(&mut self.passed_over);
+        unread.sort_by_key(|span| span.start);
+        unread
     }
 
     /// In order of appearance.
@@ -91,7 +116,8 @@ impl<'a> Findings<'a> {
         if self.drafts.is_empty() {
             return Err(self.excuse.unwrap_or_else(|| Fault::NothingFound.into()));
         }
-        let mut document = Document { diagnostics: self.notes, ..Document::default() };
+        let mut document =
+            Document { runs: Vec::new(), diagnostics: self.notes, guessed: self.is_guess };
         document.runs.reserve_exact(self.drafts.len());
         for (index, draft) in self.drafts.into_iter().enumerate() {
             let notes = draft.notes.into_iter().map(|note| Diagnostic { run: Some(index), ..note });

@@ -5,9 +5,10 @@ use std::ops::Range;
 use crate::console::Console;
 use crate::error::{Error, Fault};
 use crate::findings::Findings;
-use crate::outline::Outline;
+use crate::layout::{self, Side};
+use crate::outline::{Meaning, Outline};
 use crate::text::{Source, clean};
-use crate::{CustomFormat, Document, records};
+use crate::{CustomFormat, Diagnostic, Document, fallback, records, settings, table};
 
 /// Reads every result in a file's text. The document has at least one run, and its
 /// positions refer to the text as it was given.
@@ -20,24 +21,97 @@ pub(crate) fn read(
     source: &Source,
     custom: &[CustomFormat],
 ) -> (Result<Document, Error>, Vec<Range<usize>>) {
+    match layout::sides(source) {
+        Ok(sides) if sides.is_empty() => read_plain(source, custom, &Meaning::default()),
+        Ok(sides) => (read_sides(sides, custom), Vec::new()),
+        Err(error) => (Err(error), Vec::new()),
+    }
+}
+
+fn read_sides(sides: Vec<Side>, custom: &[CustomFormat]) -> Result<Document, Error> {
+    let mut whole = Document { guessed: true, ..Document::default() };
+    for Side { name, text } in sides {
+        let name = Meaning { name: Some(name), ..Meaning::default() };
+        let side = read_plain(&Source::new(&text), custom, &name).0?;
+        let shifted = |note: Diagnostic| Diagnostic {
+            run: note.run.map(|run| run + whole.runs.len()),
+            ..note
+        };
+        whole.diagnostics.extend(side.diagnostics.into_iter().map(shifted));
+        whole.runs.extend(side.runs);
+        whole.guessed &= side.guessed;
+    }
+    Ok(whole)
+}
+
+fn read_plain(
+    source: &Source,
+    custom: &[CustomFormat],
+    name: &Meaning,
+) -> (Result<Document, Error>, Vec<Range<usize>>) {
     let mut findings = Findings::new(source);
     let result = find(&mut findings, custom);
-    let gaps = findings.gaps();
-    (result.and_then(|()| findings.into_document()), gaps)
+    findings.drafts.iter_mut().for_each(|draft| name.enclose(draft));
+    let unread = findings.unread();
+    (result.and_then(|()| findings.into_document()), unread)
 }
 
 fn find(findings: &mut Findings, custom: &[CustomFormat]) -> Result<(), Error> {
     if findings.text().trim_start().is_empty() {
         return Err(Fault::Empty.into());
     }
-    for format in custom {
-        format.read(findings);
-    }
+    custom.iter().for_each(|format| format.read(findings));
     records::read(findings)?;
-    let console = Console::read(findings);
-    let outline = Outline::of(findings);
+    let console = Console::read(findings)?;
+    read_tables(findings)?;
+    let mut outline = Outline::of(findings);
     console.finish(findings, &outline);
+    if findings.excuse.is_none()
+        && findings.drafts.iter().all(|draft| draft.is_tentative)
+        && guess(findings)
+    {
+        outline = Outline::of(findings);
+    }
     findings.drafts.sort_by_key(|draft| draft.at);
     outline.apply(&mut findings.drafts);
+    settings::separate(&mut findings.drafts);
     Ok(())
+}
+
+fn read_tables(findings: &mut Findings) -> Result<(), Error> {
+    let with_bars = table::with_bars(findings);
+    let unclaimed = table::offer(with_bars, findings)?;
+    table::generic::read(&unclaimed, findings, false);
+    // Any line with a comma might start a CSV, so a log that has results is spared the search.
+    if findings.drafts.is_empty() {
+        let with_delimiters = table::with_delimiters(findings);
+        let unclaimed = table::offer(with_delimiters, findings)?;
+        table::generic::read(&unclaimed, findings, false);
+    }
+    Ok(())
+}
+
+/// Starts again with the fallback, and keeps its findings if they are more. Says whether it did.
+fn guess(findings: &mut Findings) -> bool {
+    let mut guessed = Findings::new(findings.source);
+    fallback::read(&mut guessed);
+    if guessed.drafts.is_empty() {
+        let mut tables = table::with_bars(&mut guessed);
+        if tables.is_empty() {
+            tables = table::with_delimiters(&mut guessed);
+        }
+        table::generic::read(&tables, &mut guessed, true);
+    }
+    let values = |findings: &Findings| {
+        findings.drafts.iter().map(|draft| draft.run.observations.len()).sum::<usize>()
+    };
+    let is_better = values(&guessed) > values(findings);
+    if is_better {
+        let message = "no known format claimed this file, so its numbers were read by their labels alone; \
+                       check them with `bench-diff explain`, or define the format in bench-diff.toml";
+        guessed.note("fallback", message, None, guessed.drafts[0].at);
+        guessed.is_guess = true;
+        *findings = guessed;
+    }
+    is_better
 }

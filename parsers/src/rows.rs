@@ -93,6 +93,20 @@ impl Row<'_> {
         }
     }
 
+    /// Whether a second number follows the value, as in `133.5 -> 131.9`.
+    pub fn has_second_value(&self, text: &str) -> bool {
+        let rest = text[self.end..].trim_start_matches([' ', '\t']);
+        let joined = ["->", "=>", "→", "|", "vs"].iter().find_map(|mark| rest.strip_prefix(mark));
+        let rest = joined.unwrap_or(rest).trim_start_matches([' ', '\t']);
+        let second = Number::prefix(rest, Comma::Guess)
+            .filter(|_| rest.starts_with(|c: char| c.is_ascii_digit()));
+        second.is_some_and(|(number, len)| {
+            let is_alike = joined.is_some()
+                || self.number.is_some_and(|first| first.decimals() == number.decimals());
+            is_alike && rest[len..].chars().next().is_none_or(char::is_whitespace)
+        })
+    }
+
     /// Whether the input ends inside the value, given how many decimals it should have.
     pub fn is_cut(&self, text: &str, decimals: i32) -> bool {
         let rest = &text[self.end..];
@@ -115,11 +129,13 @@ pub(crate) struct Rows<'a> {
     pub end: usize,
     /// The label that probably comes next.
     expected: usize,
+    /// Becomes decimal once a value shows that it is.
+    comma: Comma,
 }
 
 impl<'a> Rows<'a> {
     pub fn new(layout: &'static Layout, text: &'a str, from: usize) -> Self {
-        Self { layout, text, end: from, expected: 0 }
+        Self { layout, text, end: from, expected: 0, comma: Comma::Guess }
     }
 
     /// The row whose label holds the hit, and the rows after it.
@@ -216,10 +232,10 @@ impl<'a> Rows<'a> {
         Some((before, role, unit.unwrap_or(usual), squeeze(printed).into()))
     }
 
-    fn read_value(&self, row: &mut Row<'a>) -> Option<()> {
+    fn read_value(&mut self, row: &mut Row<'a>) -> Option<()> {
         let rest = self.text[row.end..].trim_start_matches([' ', '\t', '*', '`']);
         let start = offset_in(self.text, rest);
-        let Some((number, len)) = Number::prefix(rest, Comma::Guess) else {
+        let Some((number, len)) = Number::prefix(rest, self.comma) else {
             let rest = ahead(rest, 0, 200);
             row.word = &rest[..rest.find(char::is_whitespace).unwrap_or(rest.len())];
             row.end = start + row.word.len();
@@ -228,6 +244,9 @@ impl<'a> Rows<'a> {
             return (is_absent || matches!(row.role, Role::Setting(_))).then_some(());
         };
         (row.word, row.number, row.end) = (&rest[..len], Some(number), start + len);
+        if row.word.contains(',') {
+            self.comma = Comma::shown_by([row.word].into_iter()).unwrap_or(self.comma);
+        }
         let wanted =
             row.metric().and_then(|_| Some(row.scale.unit).filter(|&unit| unit != Unit::Count));
         if let Some(wanted) = wanted

@@ -1,33 +1,62 @@
 //! The registry of formats. To add one, write its file and list it here.
 
+mod aiperf;
 mod gsm8k;
+mod guidellm;
+mod llama_bench;
+mod lm_eval;
 mod long_context_json;
 pub(crate) mod preamble;
 mod prometheus;
 mod rounds_json;
 mod serve_console;
+mod serve_json;
 mod serve_rows;
 mod sweep_log;
 mod vllm_latency;
+mod vllm_server_log;
+mod vllm_throughput;
 
 use crate::console::ConsoleReader;
 use crate::error::Error;
 use crate::findings::Findings;
 use crate::json::Value;
+use crate::table::Table;
 
 /// Where two formats could claim the same text, the earlier one does.
 pub(crate) const FORMATS: &[Format] = &[
     serve_console::VLLM,
+    serve_json::VLLM,
+    serve_json::SWEEP_CSV,
     vllm_latency::CONSOLE,
     vllm_latency::JSON,
+    vllm_throughput::CONSOLE,
+    vllm_throughput::JSON,
+    prometheus::FORMAT,
+    vllm_server_log::FORMAT,
     gsm8k::CONSOLE,
     gsm8k::JSON,
-    prometheus::FORMAT,
     serve_console::SGLANG,
+    serve_json::SGLANG,
+    llama_bench::MARKDOWN,
+    llama_bench::JSON,
+    llama_bench::CSV,
+    llama_bench::BATCHED,
+    lm_eval::TABLE,
+    lm_eval::JSON,
+    aiperf::JSON,
+    aiperf::TABLE,
+    guidellm::JSON,
     sweep_log::FORMAT,
     rounds_json::FORMAT,
     long_context_json::FORMAT,
+    crate::table::generic::FORMAT,
+    crate::fallback::TEXT,
+    crate::fallback::JSON,
 ];
+
+/// Console readers that give no runs of their own.
+pub(crate) const AUXILIARIES: [Reader; 2] = [preamble::READER, guidellm::CONSOLE];
 
 pub(crate) struct Format {
     pub id: &'static str,
@@ -42,6 +71,8 @@ pub(crate) enum Reader {
     Console { anchors: &'static [&'static str], open: fn() -> Box<dyn ConsoleReader> },
     /// Is offered each JSON object.
     Json(fn(&Value, &mut Findings) -> Result<bool, Error>),
+    /// Is offered each table.
+    Table(fn(&Table, &mut Findings) -> Result<bool, Error>),
     /// Another format's reader, or the fallback, reads it.
     Elsewhere,
 }

@@ -3,10 +3,11 @@
 
 use std::mem;
 
-use super::serve_rows::LAYOUT;
+use super::serve_rows::{LAYOUT, unlisted};
 use super::{Format, Reader};
 use crate::console::{ConsoleReader, Hit, Scan};
 use crate::draft::Draft;
+use crate::fields::Field;
 use crate::rows::{Role, Row, Rows};
 use crate::text::{Cursor, ahead, find_any_case, strip_phrase_end};
 
@@ -62,6 +63,11 @@ impl ConsoleReader for Blocks {
         }
         let mut block = self.block(hit)?;
         let is_truncated = block.drop_cut_row(hit.text) || block.stops_early(hit.text);
+        if block.rows.iter().filter(|row| row.has_second_value(hit.text)).count() * 2
+            > block.rows.len()
+        {
+            scan.refuse("each row holds two values side by side; make it a Markdown table, or put one result under the other", block.start);
+        }
         let is_sglang = block.setting("backend").is_some();
         let mut draft =
             scan.findings.draft(if is_sglang { &SGLANG } else { &VLLM }, "serving", block.start);
@@ -70,7 +76,10 @@ impl ConsoleReader for Blocks {
         preamble.describe_traffic(&mut draft);
         block.set_limits(&mut draft);
         let span = block.start..block.end;
+        draft.is_tentative = !block.has_banner && !block.has("duration");
+        let unlisted = block.unlisted_rows(hit.text);
         block.put_rows(&mut draft);
+        unlisted.iter().for_each(|field| field.put(&mut draft));
         draft.count_requests(preamble.number("num_prompts"));
         if is_truncated && draft.run.observations.is_empty() {
             let message = "a result is cut short before its first value; copy the whole output";
@@ -254,6 +263,13 @@ impl<'a> Block<'a> {
                 None => {}
             }
         }
+    }
+
+    /// The rows that a newer release has added between the known ones.
+    fn unlisted_rows(&self, text: &str) -> Vec<Field> {
+        let starts = self.rows.iter().skip(1).map(|row| row.at).chain([self.end]);
+        let gaps = self.rows.iter().zip(starts).filter_map(|(row, next)| text.get(row.end..next));
+        gaps.filter(|gap| gap.contains(':')).flat_map(|gap| unlisted(text, gap)).collect()
     }
 
     fn put_rows(self, draft: &mut Draft) {

@@ -1,10 +1,12 @@
 //! The rows of a "Serving Benchmark Result" block, as vLLM and SGLang print them.
 
+use crate::fields::{Content, Field};
 use crate::rows::{
     Label, Layout, Match, Role, metric, percentile_stat, setting, stat, strip_number_end,
 };
 use crate::speculation::position_metric;
-use crate::text::strip_phrase_end;
+use crate::text::{Comma, Number, is_log_line, offset_in, strip_phrase_end, wrapper_len};
+use crate::units::Scale;
 use crate::units::{
     COUNT, MILLISECONDS, PERCENT, PLAIN, REQUESTS_PER_SECOND, SECONDS, TOKENS_PER_SECOND,
 };
@@ -89,4 +91,37 @@ fn numbered(label: &str) -> Option<Match<'_>> {
             .find_map(|stat| Some((strip_phrase_end(before, stat)?, stat.into())))?,
     };
     Some((before, Role::Metric(metric.into(), stat), MILLISECONDS))
+}
+
+/// The rows in a stretch of a block that have the block's form but no listed label.
+pub(super) fn unlisted(text: &str, stretch: &str) -> Vec<Field> {
+    let mut fields = Vec::new();
+    // What follows a value on its line is a remark, unless the text has lost its line breaks.
+    for line in stretch.split(['\n', '\r']).skip(usize::from(stretch.contains(['\n', '\r']))) {
+        let mut rest = &line[wrapper_len(line)..];
+        while let Some((before, after)) =
+            rest.split_once(": ").filter(|_| !is_log_line(rest.trim_start()))
+        {
+            let label =
+                before.rsplit("--").next().unwrap_or(before).trim_start_matches(['-', ' ', '\t']);
+            let is_label = label.len() <= 48
+                && label.starts_with(|c: char| c.is_ascii_alphabetic())
+                && label.chars().all(|c| c.is_ascii_alphanumeric() || " \t()/%.-".contains(c));
+            let after = after.trim_start();
+            let Some((number, len)) = Number::prefix(after, Comma::Guess).filter(|_| is_label)
+            else {
+                break;
+            };
+            let unit = after[len..].starts_with('%').then(|| Scale::named("%")).flatten();
+            rest = &after[len + usize::from(unit.is_some())..];
+            if rest.chars().next().is_none_or(char::is_whitespace) {
+                fields.push(Field::new(
+                    label,
+                    Content::Number(number, unit),
+                    offset_in(text, label),
+                ));
+            }
+        }
+    }
+    fields
 }

@@ -182,8 +182,9 @@ fn plain(content: &str) -> Kind<'_> {
     let title = bracketed.or(text.strip_suffix(':')).unwrap_or(text);
     let is_sentence = title.ends_with(['!', '?', '。', ',', ';'])
         || title.ends_with('.') && !title.ends_with("...");
-    let is_short = title.split_whitespace().count() <= 7
-        && title.chars().filter(|c| !c.is_ascii()).count() <= 20;
+    let is_short =
+        title.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).count() <= 7
+            && title.chars().filter(|c| !c.is_ascii()).count() <= 20;
     match (is_short && !is_sentence, title.len() < text.len()) {
         (true, true) => Kind::Heading(Style::Colon, title),
         (true, false) => Kind::Heading(Style::Bare, title),

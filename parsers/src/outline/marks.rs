@@ -222,7 +222,7 @@ impl Candidate<'_> {
         let mut meaning = Meaning::of(title);
         meaning.is_warmup &= !style.is_plain() || self.is_adjacent && !title.ends_with("...");
         // `key: value` is a setting, unless the key says that the value is a name.
-        let key = title.split_once(": ").map(|(key, _)| key.to_ascii_lowercase());
+        let key = title.split_once(':').map(|(key, _)| key.to_ascii_lowercase());
         let is_setting = key.is_some_and(|key| {
             !["config", "variant", "label", "name", "version", "build", "engine", "model"]
                 .contains(&key.as_str())

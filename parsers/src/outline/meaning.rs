@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use crate::draft::Draft;
-use crate::text::squeeze;
-use crate::{Params, time};
+use crate::text::{is_among, squeeze};
+use crate::{Params, Scalar, time};
 
 /// Words that name one side of a comparison.
 const SIDES: &str = "before after base baseline main master old new pr branch patch patched unpatched \
@@ -48,6 +48,8 @@ const WORKLOADS: &str = "sharegpt random sonnet prefill decode heavy short long 
     input inputs dataset workload low high load single stream chat summarization";
 
 const NUMBER: &str = r"(\d+(?:\.\d+)?k?|inf)";
+/// The value of a setting that lists several numbers: it ends the last value, and gives no new one.
+pub(super) const SEVERAL: &str = "several";
 const KEYS: [(&str, &str); 8] = [
     (
         "concurrency",
@@ -62,7 +64,7 @@ const KEYS: [(&str, &str); 8] = [
         "output_tokens",
         r"(?:random[ _-])?output(?:[ _-]?(?:length|len|tokens))?|osl|out|输出(?:长度)?",
     ),
-    ("requests", r"(?:num[ _-]?)?(?:prompts|requests)|请求数"),
+    ("requests", r"num[ _-]?prompt|(?:num[ _-]?)?(?:prompts|requests)|请求数"),
     ("questions", r"(?:num[ _-]?)?questions"),
     ("batch_size", r"batch(?:[ _-]?size)?|bs"),
     ("temperature", r"temperature|temp|t ?=|温度"),
@@ -75,7 +77,7 @@ static SETTINGS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
         .join("|")
         .replace("in ?=", "in(?: ?=)?");
     [
-        format!("(?:{keys}) ?[=:_-]? ?{NUMBER}(?: tokens)?"),
+        format!("(?:{keys}) ?[=:_-]? ?{NUMBER}((?:, ?\\d+k?){{2,}})?(?: tokens)?"),
         format!("{NUMBER} ?(?:tokens? )?(?:{keys})"),
     ]
     .map(|pattern| compile(&pattern))
@@ -153,7 +155,10 @@ impl Meaning {
         for (pattern, first_key, number) in order {
             rest = remove(pattern, &rest, |found| {
                 let key = (0..KEYS.len()).find(|index| found.get(first_key + index).is_some());
-                key.map(|index| self.params.set(KEYS[index].0, amount(&found[number]))).is_some()
+                let is_list = first_key == 1 && found.get(number + 1).is_some();
+                let value =
+                    if is_list { Scalar::from(SEVERAL) } else { amount(&found[number]).into() };
+                key.map(|index| self.params.set(KEYS[index].0, value)).is_some()
             });
         }
         self.is_repetition |= rest.len() < title.len() && self.params.is_empty();
@@ -213,10 +218,6 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
-fn is_among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
-}
-
 fn without_extension(title: &str) -> &str {
     title
         .rsplit_once('.')
@@ -224,7 +225,8 @@ fn without_extension(title: &str) -> &str {
         .map_or(title, |(stem, _)| stem)
 }
 
-fn amount(text: &str) -> f64 {
+/// A number, in which `k` is 1024.
+pub(crate) fn amount(text: &str) -> f64 {
     let digits = text.trim_end_matches(['k', 'K']);
     digits.parse().unwrap_or(f64::NAN) * if digits.len() < text.len() { 1024.0 } else { 1.0 }
 }
@@ -237,7 +239,11 @@ fn remove(pattern: &Regex, text: &str, mut take: impl FnMut(&Captures) -> bool) 
         let is_joined = text[..whole.start()].ends_with(|c| is_word(c) || c == '.')
             && found[0].starts_with(is_word)
             || text[whole.end()..].starts_with(is_word) && found[0].ends_with(is_word);
-        if !is_joined && take(found) { String::new() } else { found[0].to_owned() }
+        // `max_batch_size=8` is a server's setting, not a workload's.
+        let before = &text[..whole.start()];
+        let is_qualified = before.ends_with(['_', '-']) && found[0].contains(['=', ':'])
+            || words(before).last().is_some_and(|word| is_among("max", word));
+        if !is_joined && !is_qualified && take(found) { String::new() } else { found[0].to_owned() }
     });
     replaced.into_owned()
 }

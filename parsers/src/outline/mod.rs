@@ -16,7 +16,7 @@ use crate::draft::Draft;
 use crate::findings::Findings;
 use crate::text::lines;
 use heading::{Kind, Style, classify};
-pub(crate) use meaning::Meaning;
+pub(crate) use meaning::{Meaning, amount, names_a_side};
 
 /// What the headings say about the results from `start` on.
 #[derive(Debug, Default)]

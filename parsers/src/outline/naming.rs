@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::marks::{Mark, Trust};
-use super::meaning::names_a_side;
+use super::meaning::{SEVERAL, names_a_side};
 use super::nesting::{Path, paths};
 use super::{Section, add_section};
 
@@ -85,6 +85,10 @@ fn section(path: &Path, names: Vec<&str>, shared: &HashSet<&str>) -> Section {
         section.params.fill(&heading.meaning.params);
         section.commit = section.commit.or_else(|| heading.commit.clone());
         section.started_at = section.started_at.or_else(|| heading.meaning.started_at.clone());
+    }
+    let swept = section.params.iter().filter(|(_, value)| **value == SEVERAL.into());
+    for key in swept.map(|(key, _)| key.to_owned()).collect::<Vec<_>>() {
+        section.params.remove(&key);
     }
     let main = names.iter().rposition(|name| names_a_side(name)).unwrap_or(0);
     let mut variant = Vec::new();

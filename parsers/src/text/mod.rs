@@ -53,3 +53,10 @@ pub(crate) fn strip_prefix_any_case<'a>(text: &'a str, prefix: &str) -> Option<&
 pub(crate) fn find_any_case(text: &str, needle: &str) -> Option<usize> {
     text.as_bytes().windows(needle.len()).position(|at| at.eq_ignore_ascii_case(needle.as_bytes()))
 }
+
+/// Whether `word` is one of the words of `list`, whatever the letter case.
+pub(crate) fn is_among(list: &str, word: &str) -> bool {
+    list.as_bytes()
+        .split(|&byte| byte == b' ')
+        .any(|listed| listed.eq_ignore_ascii_case(word.as_bytes()))
+}

@@ -21,8 +21,29 @@ pub(crate) enum Comma {
     /// It groups thousands where it can (`1,234`), and is else a decimal comma (`12,34`).
     Guess,
     /// It is the decimal mark, and points group thousands.
-    #[allow(dead_code, reason = "used by tables")]
     Decimal,
+}
+
+impl Comma {
+    /// What commas mean among these cells or words, if any of their numbers shows it.
+    pub fn shown_by<'a>(texts: impl Iterator<Item = &'a str>) -> Option<Self> {
+        let (mut points, mut commas) = (0, 0);
+        for bytes in texts.map(str::as_bytes).filter(|bytes| digit_run(bytes, 0) > 0) {
+            let (whole, end) = extent(bytes, Self::Guess);
+            // `1.234` and `1,234` show nothing: either mark could group thousands.
+            let could_group = end - whole == 4 && whole <= 3 && bytes[0] != b'0';
+            if end > whole && !could_group {
+                *(if bytes[whole] == b',' { &mut commas } else { &mut points }) += 1;
+            }
+        }
+        (points + commas > 0).then_some(if commas > points { Self::Decimal } else { Self::Guess })
+    }
+
+    /// Whether the number that `text` starts with depends on what commas mean.
+    pub fn matters_to(text: &str) -> bool {
+        let value = |comma| Number::prefix(text, comma).map(|(number, _)| number.value.to_bits());
+        value(Self::Guess) != value(Self::Decimal)
+    }
 }
 
 impl Number {

@@ -1,0 +1,187 @@
+//! Groups a script's pairs into runs: a label that recurs, a heading or a new setting starts the next.
+
+use foldhash::HashSet;
+
+use super::pairs::{Pair, Pairs};
+use super::{TEXT, is_plausible};
+use crate::fields::{Content, Context, Field, push_run};
+use crate::findings::Findings;
+use crate::labels::Key;
+use crate::outline::{Meaning, Outline, names_a_side};
+use crate::text::{Comma, find_any_case, is_log_line, lines};
+
+/// One of these is in every line of a server's own statistics and access log.
+const SERVER_MARKS: [&str; 9] = [
+    "running:",
+    "running-req",
+    "queue-req",
+    "kv cache",
+    "http/",
+    "get /",
+    "post /",
+    "request_id",
+    "avg prompt throughput",
+];
+/// A logger's line is read only if it has one of these, which keeps a long log cheap.
+const RESULT_MARKS: [&str; 10] =
+    ["ttft", "tpot", "itl", "throughput", "tok", "tps", "qps", "accuracy", "p99", "req/s"];
+
+pub(super) fn read(findings: &mut Findings) {
+    let text = findings.text();
+    let (mut groups, mut line_count) = (Vec::new(), 0);
+    let mut pairs = Pairs::new(
+        text,
+        Comma::shown_by(crate::text::ahead(text, 0, 1 << 16).split([' ', '=', '\n']))
+            .unwrap_or(Comma::Guess),
+    );
+    for line in
+        findings.gaps().into_iter().flat_map(|gap| lines(text, gap)).map(|line| line.content())
+    {
+        line_count += usize::from(line.contains(char::is_alphanumeric)) + line.len() / 200;
+        split_at_repeats(read_line(line, &mut pairs), &mut groups);
+    }
+    let fields: Vec<&Field> = groups.iter().flatten().map(|pair| &pair.field).collect();
+    if !fields.iter().any(|field| field.is_judged()) && !is_plausible(&fields, line_count) {
+        return;
+    }
+    for pair in groups.iter().flatten() {
+        match pair.field.key() {
+            None => findings.claim(pair.span.clone()),
+            Some(_) => findings.claim_preamble(pair.span.clone()),
+        }
+    }
+    let mut runs = Runs {
+        outline: Outline::of(findings),
+        section: 0,
+        standing: Vec::new(),
+        fields: Vec::new(),
+        seen: HashSet::default(),
+    };
+    for group in groups {
+        runs.add(group.into_iter().flat_map(|pair| name_by_label(pair.field)).collect(), findings);
+    }
+    runs.flush(findings);
+}
+
+fn read_line<'a>(line: &'a str, pairs: &mut Pairs<'a>) -> Vec<Pair> {
+    let has = |marks: &[&str]| {
+        let lower = line.to_ascii_lowercase();
+        marks.iter().any(|mark| lower.contains(mark))
+    };
+    let is_logged = is_log_line(line);
+    let is_command = line.starts_with(['$', '+'])
+        || line.contains(" --") && !line.contains("---")
+        || find_any_case(crate::text::ahead(line, 0, 80), "namespace(").is_some();
+    if is_logged && !has(&RESULT_MARKS)
+        || has(&SERVER_MARKS)
+        || is_command && line.len() < 4096
+        || line.contains("%|") && line.len() < 4096
+    {
+        return Vec::new();
+    }
+    let found = pairs.of(if is_logged { message(line) } else { line });
+    if is_logged && !found.iter().any(|pair| pair.field.is_judged()) { Vec::new() } else { found }
+}
+
+/// A logger's line without its level, time and place.
+fn message(line: &str) -> &str {
+    let is_prefix = |word: &&str| {
+        is_log_line(word) && !word.contains('=')
+            || !word.starts_with(char::is_alphabetic)
+            || word.contains(".py")
+    };
+    let level = line.split_whitespace().position(is_log_line).unwrap_or(0);
+    let first = line.split_whitespace().skip(level).find(|word| !is_prefix(word));
+    first.map_or(line, |word| &line[crate::text::offset_in(line, word)..])
+}
+
+/// A line is one group of pairs, unless it is a collapsed file.
+fn split_at_repeats(pairs: Vec<Pair>, groups: &mut Vec<Vec<Pair>>) {
+    let mut seen = HashSet::default();
+    let is_collapsed =
+        pairs.len() > 2 && !pairs.iter().all(|pair| seen.insert(identity(&pair.field)));
+    match is_collapsed {
+        true => groups.extend(pairs.into_iter().map(|pair| vec![pair])),
+        false => groups.extend(Some(pairs).filter(|pairs| !pairs.is_empty())),
+    }
+}
+
+fn identity(field: &Field) -> String {
+    match (field.key(), field.measurement()) {
+        (Some(Key::Variant), _) => "variant".into(),
+        (_, Some(found)) => format!("{} {}", field.label.id(), found.quantity.unit.as_str()),
+        _ => field.label.id(),
+    }
+}
+
+/// In `baseline: 120 tok/s` and `run 2: 35 ms`, the label names the run and the unit the metric.
+fn name_by_label(field: Field) -> Vec<Field> {
+    let Content::Number(_, Some(scale)) = field.content else { return vec![field] };
+    let is_name = !field.label.is_known(Some(scale)) && field.text.split(' ').count() <= 4;
+    if !(is_name && (names_a_side(&field.text) || Meaning::of(&field.text).is_repetition)) {
+        return vec![field];
+    }
+    let cuts = field.text.match_indices(' ').map(|(at, _)| field.text.split_at(at));
+    let known = cuts
+        .into_iter()
+        .find(|(_, metric)| crate::labels::Label::read(metric).is_known(Some(scale)));
+    let (name, metric) = known.unwrap_or((&field.text, ""));
+    let named = Field::new("variant", Content::Text(name.to_owned()), field.at);
+    vec![
+        named,
+        Field { text: field.text.clone(), ..Field::new(metric, field.content.clone(), field.at) },
+    ]
+}
+
+struct Runs {
+    outline: Outline,
+    section: usize,
+    /// Settings that came before their results. They hold until they are set again.
+    standing: Vec<Field>,
+    fields: Vec<Field>,
+    seen: HashSet<String>,
+}
+
+impl Runs {
+    fn add(&mut self, group: Vec<Field>, findings: &mut Findings) {
+        let result = group.iter().find(|field| field.key().is_none());
+        let section = result.map_or(self.section, |field| self.outline.section_of(field.at));
+        let is_standing =
+            |field: &Field| self.standing.iter().any(|known| identity(known) == identity(field));
+        // Lines such as `main: 9 ms` may take turns with those of another name.
+        let is_same_name = |field: &Field| {
+            field.key() == Some(Key::Variant)
+                && result.is_some()
+                && self.standing.iter().any(|known| known.content == field.content)
+        };
+        let recurs = group.iter().any(|field| {
+            self.seen.contains(&identity(field)) || is_standing(field) && !is_same_name(field)
+        });
+        if recurs || section != self.section {
+            self.flush(findings);
+        }
+        self.section = section;
+        let leads = self.fields.is_empty();
+        for field in group {
+            if leads && field.key().is_some() {
+                self.standing.retain(|known| identity(known) != identity(&field));
+                self.standing.push(field);
+            } else {
+                self.seen.insert(identity(&field));
+                self.fields.push(field);
+            }
+        }
+    }
+
+    fn flush(&mut self, findings: &mut Findings) {
+        if self.fields.is_empty() {
+            return;
+        }
+        let mut context = Context::default();
+        self.standing.iter().for_each(|field| context.note(field));
+        push_run(findings, TEXT.id, context, &self.fields);
+        self.standing.retain(|field| field.key() != Some(Key::Warmup));
+        self.fields.clear();
+        self.seen = HashSet::default();
+    }
+}

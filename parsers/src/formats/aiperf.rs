@@ -1,0 +1,273 @@
+//! NVIDIA's aiperf and genai-perf, as JSON, CSV or a console table.
+//! Their "inter-token latency" is a request's average, and so our TPOT.
+
+use super::{Format, Reader};
+use crate::draft::Draft;
+use crate::error::{Error, Fault};
+use crate::findings::Findings;
+use crate::json::Value;
+use crate::labels::Label;
+use crate::table::Table;
+use crate::text::{Number, is_among};
+use crate::units::{COUNT, PLAIN, Scale};
+use crate::{Text, Unit, catalogue, time};
+
+pub(super) const JSON: Format = Format {
+    id: "aiperf-json",
+    description: "aiperf's or genai-perf's profile export, as JSON",
+    reader: Reader::Json(read_json),
+};
+
+pub(super) const TABLE: Format = Format {
+    id: "aiperf-csv",
+    description: "aiperf's or genai-perf's profile export as CSV, or its console table",
+    reader: Reader::Table(read_table),
+};
+
+/// Our metric, its keys and titles in snake case, and whether it is one figure for the run.
+#[rustfmt::skip]
+const METRICS: [(&str, &str, bool); 21] = [
+    ("e2e_latency",         "request_latency", false),
+    ("ttft",                "time_to_first_token ttft", false),
+    ("ttst",                "time_to_second_token ttst", false),
+    ("ttfo",                "time_to_first_output_token", false),
+    ("tpot",                "inter_token_latency", false),
+    ("itl",                 "inter_chunk_latency", false),
+    ("stream_throughput",   "output_token_throughput_per_user output_token_throughput_per_user_per_user", false),
+    ("prefill_throughput",  "prefill_throughput prefill_throughput_per_user prefill_throughput_per_user_per_user", false),
+    ("prompt_tokens",       "input_sequence_length", false),
+    ("generated_tokens",    "output_sequence_length", false),
+    ("output_throughput",   "output_token_throughput", true),
+    ("total_throughput",    "total_token_throughput", true),
+    ("request_throughput",  "request_throughput", true),
+    ("request_goodput",     "goodput request_goodput", true),
+    ("duration",            "benchmark_duration", true),
+    ("successful_requests", "request_count", true),
+    ("failed_requests",     "error_request_count", true),
+    ("prompt_tokens",       "total_isl total_input_sequence_length", true),
+    ("generated_tokens",    "total_osl total_output_sequence_length", true),
+    ("acceptance_length",   "spec_decode_token_weighted_acceptance_length", true),
+    ("acceptance_rate",     "spec_decode_overall_draft_acceptance_rate", true),
+];
+
+/// Means over requests, which stand in where the pooled figures are absent.
+const UNPOOLED: [(&str, &str); 2] = [
+    ("acceptance_length", "spec_decode_acceptance_length"),
+    ("acceptance_rate", "spec_decode_draft_acceptance_rate"),
+];
+
+/// One metric's statistics.
+struct Entry<'a> {
+    key: String,
+    label: &'a str,
+    scale: Option<Scale>,
+    stats: Vec<(Text, Number, usize)>,
+}
+
+impl Entry<'_> {
+    fn put(&self, draft: &mut Draft) {
+        if self.key.contains("timestamp") {
+            return;
+        }
+        let listed = METRICS
+            .iter()
+            .find(|(_, keys, _)| is_among(keys, &self.key))
+            .map(|&(metric, _, is_single)| (metric, is_single));
+        let unpooled = UNPOOLED
+            .iter()
+            .find(|(metric, key)| *key == self.key && !draft.has(metric, "value"))
+            .map(|&(metric, _)| (metric, true));
+        let (metric, scale, is_single) = match listed
+            .or(unpooled)
+            .and_then(|(metric, is_single)| Some((metric, self.scale_for(metric)?, is_single)))
+        {
+            Some((metric, scale, is_single)) => (metric.into(), scale, is_single),
+            None => (
+                Label::read(&self.key).unlisted(Number::MISSING, None).metric,
+                self.scale.unwrap_or(PLAIN),
+                self.stats.len() == 1,
+            ),
+        };
+        for (stat, number, at) in self.stats.iter().take(if is_single { 1 } else { usize::MAX }) {
+            let stat = if is_single { "value".into() } else { stat.clone() };
+            draft.put_stat(metric.clone(), stat, scale.of(*number), self.label.to_owned(), *at);
+        }
+    }
+
+    /// Times are never assumed to be in some unit.
+    fn scale_for(&self, metric: &str) -> Option<Scale> {
+        match (catalogue::lookup(metric)?.unit, self.scale) {
+            (unit, Some(scale)) if scale.unit == unit => Some(scale),
+            (Unit::Seconds, _) => None,
+            (unit, None) => Some(Scale::base(unit)),
+            (unit, _) => (unit == Unit::Count).then_some(COUNT),
+        }
+    }
+}
+
+fn stat(name: &str) -> Option<Text> {
+    if name.eq_ignore_ascii_case("value") {
+        Some("mean".into())
+    } else {
+        Some(Label::read(name)).filter(Label::is_stat)?.stat
+    }
+}
+
+fn read_json(record: &Value, findings: &mut Findings) -> Result<bool, Error> {
+    let metrics = record.get("records").unwrap_or(record);
+    if !["request_latency", "request_throughput", "error_request_count"]
+        .iter()
+        .any(|key| metrics.get(key).is_some_and(|entry| entry.has("unit") && entry.has("avg")))
+    {
+        return Ok(false);
+    }
+    let mut draft = findings.draft(&JSON, "serving", record.at);
+    let mut entries: Vec<Entry> =
+        metrics.members().filter(|(_, entry)| entry.has("avg")).map(entry).collect();
+    entries.sort_by_key(|entry| UNPOOLED.iter().any(|(_, key)| *key == entry.key));
+    entries.iter().for_each(|entry| entry.put(&mut draft));
+    if record
+        .get("error_summary")
+        .is_some_and(|errors| !errors.is_null() && errors.items().is_empty())
+    {
+        draft.derive("failed_requests", COUNT.exactly(0.0), "error_summary", "successful_requests");
+    }
+    if !draft.has("successful_requests", "value") && !draft.has("e2e_latency", "mean") {
+        draft.derive("successful_requests", COUNT.exactly(0.0), "request_count", "failed_requests");
+    }
+    draft.count_requests(None);
+    draft.run.started_at = record.text_at("start_time").and_then(|text| time::from_iso(&text));
+    record.get("input_config").into_iter().for_each(|config| describe(&mut draft, config));
+    if let Some(flag) = record.get("was_cancelled").filter(|flag| flag.is_true()) {
+        draft.note(
+            "truncated",
+            "the run was cancelled before its end; run it again in full",
+            None,
+            flag.at,
+        );
+    }
+    findings.push(draft);
+    Ok(true)
+}
+
+fn entry<'v>((key, value): (&'v str, &Value)) -> Entry<'v> {
+    let stats =
+        value.members().filter_map(|(name, value)| Some((stat(name)?, value.number()?, value.at)));
+    let mut stats: Vec<_> = stats.collect();
+    stats.sort_by_key(|(stat, ..)| stat != "mean");
+    Entry {
+        key: key.to_lowercase(),
+        label: key,
+        scale: value.get("unit").and_then(Value::text).and_then(Scale::named),
+        stats,
+    }
+}
+
+/// The first setting under one of `paths`, wherever this version nests it.
+fn setting<'v, 'a>(config: &'v Value<'a>, paths: &[&str]) -> Option<&'v Value<'a>> {
+    let is_warmup =
+        |value: &Value| value.text_at("name").is_some_and(|name| name.contains("warmup"));
+    let inner = config
+        .members()
+        .filter(|(key, _)| !key.contains("warmup") && *key != "analyze")
+        .map(|(_, value)| value)
+        .chain(config.items());
+    let own = paths.iter().find_map(|path| config.path(path).filter(|value| !value.is_null()));
+    own.or_else(|| inner.filter(|value| !is_warmup(value)).find_map(|value| setting(value, paths)))
+}
+
+fn describe(draft: &mut Draft, config: &Value) {
+    let number = |paths| Some(setting(config, paths)?.number()?.value).filter(|&value| value > 0.0);
+    let params: [(&str, &[&str]); 5] = [
+        ("concurrency", &["concurrency"]),
+        ("request_rate", &["request_rate"]),
+        (
+            "input_tokens",
+            &[
+                "input_tokens.mean",
+                "synthetic_tokens.mean",
+                "synthetic_input_tokens_mean",
+                "isl.mean",
+            ],
+        ),
+        ("output_tokens", &["output_tokens.mean", "output_tokens_mean", "osl.mean"]),
+        ("seconds", &["benchmark_duration"]),
+    ];
+    for (key, paths) in params {
+        number(paths).into_iter().for_each(|value| draft.run.params.set(key, value));
+    }
+    // In a run of fixed length, the number of requests is a result.
+    if draft.run.params.get("seconds").is_some() {
+        draft.run.params.remove("requests");
+    }
+    let model = setting(config, &["model_names", "model"])
+        .and_then(|names| names.items().first().unwrap_or(names).text());
+    model.into_iter().for_each(|model| draft.run.env.set("model", model));
+}
+
+fn read_table(table: &Table, findings: &mut Findings) -> Result<bool, Error> {
+    if table.header[0].is("Config Name")
+        && table
+            .header
+            .iter()
+            .any(|cell| Label::read(cell.text).id().ends_with("inter_token_latency"))
+    {
+        let fault = Fault::Refused(
+            "this is genai-perf's summary of a sweep; give each run's *_genai_perf.json, which has all its figures",
+        );
+        return Err(findings.error(fault, table.span.start));
+    }
+    if !(table.header[0].is("Metric") || table.header[0].is("Statistic")) {
+        return Ok(false);
+    }
+    let labels = joined_labels(table);
+    let has =
+        |keys: &str| labels.iter().flatten().any(|label| is_among(keys, &Label::read(label).id()));
+    let has_stats = table.column("avg").is_some()
+        && has("request_latency")
+        && has("input_sequence_length output_sequence_length");
+    // The figures for the whole run follow the distributions, in a table of their own.
+    let continues = table.column("Value").is_some() && has("request_throughput request_count");
+    let is_open = |draft: &mut Draft| {
+        continues && draft.run.format == TABLE.id && !draft.has("request_throughput", "value")
+    };
+    let Some(mut draft) = findings
+        .drafts
+        .pop_if(is_open)
+        .or_else(|| has_stats.then(|| findings.draft(&TABLE, "serving", table.span.start)))
+    else {
+        return Ok(false);
+    };
+    for (row, label) in
+        table.rows.iter().zip(&labels).filter_map(|(row, label)| Some((row, label.as_ref()?)))
+    {
+        let cells = table.header.iter().zip(row).skip(1);
+        let stats = cells.filter_map(|(name, cell)| {
+            Some((stat(name.text)?, cell.reading(table.comma)?.number, cell.at))
+        });
+        // genai-perf writes "(per sec)", which is no unit that we know.
+        let read = Label::read(&label.replace("(per sec)", ""));
+        Entry { key: read.id(), label, scale: read.scale, stats: stats.collect() }.put(&mut draft);
+    }
+    draft.count_requests(None);
+    findings.push(draft);
+    Ok(true)
+}
+
+/// Each row's title. The console wraps a long one over rows that have nothing else.
+fn joined_labels(table: &Table) -> Vec<Option<String>> {
+    let mut labels: Vec<Option<String>> = Vec::new();
+    for row in &table.rows {
+        let is_rest = row[1..].iter().all(|cell| cell.text.is_empty());
+        match labels.iter_mut().rev().take(4).flatten().next().filter(|_| is_rest) {
+            Some(label) => label.extend([" ", row[0].text]),
+            None if !is_rest => {
+                labels.push(Some(crate::text::squeeze(row[0].text)));
+                continue;
+            }
+            None => {}
+        }
+        labels.push(None);
+    }
+    labels
+}

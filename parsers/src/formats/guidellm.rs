@@ -1,0 +1,162 @@
+//! guidellm's `benchmarks.json`, from 0.2 to 0.6. Each benchmark is another load, not a repeat.
+
+use super::{Format, Reader};
+use crate::console::{ConsoleReader, Hit, Scan};
+use crate::draft::Draft;
+use crate::error::Error;
+use crate::findings::Findings;
+use crate::json::Value;
+use crate::rows::percentile_stat;
+use crate::text::{Cursor, ahead, find_any_case};
+use crate::units::{COUNT, MILLISECONDS, REQUESTS_PER_SECOND, SECONDS, Scale, TOKENS_PER_SECOND};
+use crate::{Text, time};
+
+pub(super) const JSON: Format = Format {
+    id: "guidellm-json",
+    description: "guidellm's benchmarks.json",
+    reader: Reader::Json(read),
+};
+
+/// Recognises the console's tables, whose headers span columns, in order to refuse them.
+pub(super) const CONSOLE: Reader =
+    Reader::Console { anchors: &["benchmarks", "statistics"], open: || Box::new(Console) };
+
+const DISTRIBUTIONS: [(&str, &str, Scale); 4] = [
+    ("request_latency", "e2e_latency", SECONDS),
+    ("time_to_first_token_ms", "ttft", MILLISECONDS),
+    ("time_to_first_output_token_ms", "ttfo", MILLISECONDS),
+    // A request's average gap, which is what vLLM calls TPOT.
+    ("inter_token_latency_ms", "tpot", MILLISECONDS),
+];
+
+/// A key, the statistic of it that is the run's figure, and our metric.
+const FIGURES: [(&str, &str, &str, Scale); 7] = [
+    ("requests_per_second", "mean", "request_throughput", REQUESTS_PER_SECOND),
+    ("output_tokens_per_second", "mean", "output_throughput", TOKENS_PER_SECOND),
+    ("prompt_tokens_per_second", "mean", "input_throughput", TOKENS_PER_SECOND),
+    ("tokens_per_second", "mean", "total_throughput", TOKENS_PER_SECOND),
+    ("request_concurrency", "mean", "mean_concurrency", COUNT),
+    ("prompt_token_count", "total_sum", "prompt_tokens", COUNT),
+    ("output_token_count", "total_sum", "generated_tokens", COUNT),
+];
+
+fn read(record: &Value, findings: &mut Findings) -> Result<bool, Error> {
+    let benchmarks = record.get("benchmarks").map_or(&[][..], Value::items);
+    if !benchmarks
+        .iter()
+        .any(|benchmark| benchmark.path("metrics.requests_per_second.successful").is_some())
+    {
+        return Ok(false);
+    }
+    for benchmark in benchmarks {
+        let mut draft = findings.draft(&JSON, "serving", benchmark.at);
+        measure(&mut draft, benchmark);
+        describe(&mut draft, benchmark, record);
+        findings.push(draft);
+    }
+    Ok(true)
+}
+
+fn measure(draft: &mut Draft, benchmark: &Value) {
+    if let Some(totals) =
+        benchmark.path("metrics.request_totals").or(benchmark.get("request_totals"))
+    {
+        draft.put_members(
+            totals,
+            &[("successful", "successful_requests", COUNT), ("errored", "failed_requests", COUNT)],
+        );
+    }
+    draft.count_requests(None);
+    let summary = |key: &str| benchmark.path(&format!("metrics.{key}.successful"));
+    for (key, stat, metric, scale) in FIGURES {
+        if let Some((number, at)) = summary(key)
+            .and_then(|summary| summary.get(stat))
+            .and_then(|value| Some((value.number()?, value.at)))
+        {
+            draft.put(metric, scale.of(number), key, at);
+        }
+    }
+    // Before 0.4 it divided the time after the first token by all tokens, which no other tool does.
+    let per_token =
+        if benchmark.has("config") { "tpot_with_first_token" } else { "time_per_output_token" };
+    for (key, metric, scale) in
+        DISTRIBUTIONS.into_iter().chain([("time_per_output_token_ms", per_token, MILLISECONDS)])
+    {
+        let Some(summary) = summary(key) else { continue };
+        for (name, value) in
+            summary.members().chain(summary.get("percentiles").into_iter().flat_map(Value::members))
+        {
+            if let (Some(stat), Some(number)) = (stat(name), value.number()) {
+                draft.put_stat(metric, stat, scale.of(number), key, value.at);
+            }
+        }
+    }
+}
+
+fn stat(name: &str) -> Option<Text> {
+    match name {
+        "std_dev" => Some("std".into()),
+        "mean" | "median" | "min" | "max" => Some(name.to_owned().into()),
+        "p001" => percentile_stat(0.1),
+        "p999" => percentile_stat(99.9),
+        _ => percentile_stat(name.strip_prefix('p')?.parse().ok()?),
+    }
+}
+
+fn describe(draft: &mut Draft, benchmark: &Value, record: &Value) {
+    let first = |paths: &[&str]| {
+        paths.iter().find_map(|path| {
+            benchmark.path(path).or(record.path(path)).filter(|value| !value.is_null())
+        })
+    };
+    let number = |paths: &[&str]| Some(first(paths)?.number()?.value);
+    draft.run.started_at = benchmark.number_at("start_time").and_then(time::from_epoch);
+    if let Some(strategy) = first(&["config.strategy", "args.strategy"]) {
+        match strategy.text_at("type_").as_deref() {
+            Some("synchronous") => draft.set_limit("concurrency", 1.0),
+            Some("throughput") => draft.set_limit("request_rate", f64::INFINITY),
+            // Evenly spaced requests, where a Poisson process is the usual default.
+            Some("constant") => draft.run.params.set("burstiness", "inf"),
+            _ => {}
+        }
+        for (param, key) in [("concurrency", "streams"), ("request_rate", "rate")] {
+            strategy.number_at(key).into_iter().for_each(|limit| draft.set_limit(param, limit));
+        }
+    }
+    // In a run of fixed length, the number of requests is a result.
+    if let Some(seconds) = number(&[
+        "args.max_duration",
+        "args.max_seconds",
+        "config.constraints.max_seconds.max_duration",
+    ]) {
+        draft.run.params.remove("requests");
+        draft.run.params.set("seconds", seconds);
+    }
+    let model = first(&["worker.backend_model", "config.backend.model", "args.model"])
+        .and_then(Value::text);
+    model.into_iter().for_each(|model| draft.run.env.set("model", model));
+    let data = first(&["request_loader.data", "args.data"])
+        .and_then(|data| data.items().first().unwrap_or(data).text());
+    for (key, value) in data.unwrap_or_default().split(',').filter_map(|pair| pair.split_once('='))
+    {
+        match (key.trim(), value.trim().parse::<f64>()) {
+            ("prompt_tokens", Ok(tokens)) => draft.run.params.set("input_tokens", tokens),
+            ("output_tokens", Ok(tokens)) => draft.run.params.set("output_tokens", tokens),
+            _ => {}
+        }
+    }
+}
+
+struct Console;
+
+impl ConsoleReader for Console {
+    fn read(&mut self, hit: Hit, scan: &mut Scan) -> Option<usize> {
+        let mut cursor = Cursor::new(hit.text, hit.at);
+        cursor
+            .phrase("benchmarks stats:")
+            .or_else(|| cursor.phrase("statistics (completed requests)"))?;
+        find_any_case(ahead(hit.text, cursor.at, 1000), "benchmark")?;
+        scan.refuse("this is guidellm's console summary; give its benchmarks.json, which has all its figures", hit.at);
+        Some(cursor.at)
+    }
+}

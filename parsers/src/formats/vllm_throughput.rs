@@ -1,0 +1,106 @@
+//! `vllm bench throughput`: one offline batch, on the console or as JSON.
+
+use std::mem;
+
+use super::{Format, Reader};
+use crate::console::{ConsoleReader, Hit, Scan};
+use crate::error::Error;
+use crate::findings::Findings;
+use crate::json::Value;
+use crate::rows::{Layout, Rows, metric};
+use crate::text::Cursor;
+use crate::units::{COUNT, REQUESTS_PER_SECOND, SECONDS, TOKENS_PER_SECOND};
+
+pub(super) const CONSOLE: Format = Format {
+    id: "vllm-throughput",
+    description: "vllm bench throughput, on the console",
+    reader: Reader::Console { anchors: &["throughput"], open: || Box::new(Lines) },
+};
+
+pub(super) const JSON: Format = Format {
+    id: "vllm-throughput-json",
+    description: "vllm bench throughput --output-json",
+    reader: Reader::Json(read_json),
+};
+
+const BENCHMARK: &str = "offline_throughput";
+
+const TOTALS: Layout = Layout {
+    labels: &[
+        metric("Total num prompt tokens", "prompt_tokens", COUNT),
+        metric("Total num output tokens", "generated_tokens", COUNT),
+    ],
+    numbered: |_| None,
+};
+
+struct Lines;
+
+impl ConsoleReader for Lines {
+    fn read(&mut self, hit: Hit, scan: &mut Scan) -> Option<usize> {
+        let mut cursor = Cursor::new(hit.text, hit.at);
+        let (requests, _) = cursor.field("throughput:", "requests/s")?;
+        let mut draft = scan.findings.draft(&CONSOLE, BENCHMARK, hit.at);
+        draft.put("request_throughput", REQUESTS_PER_SECOND.of(requests), "requests/s", hit.at);
+        // Before late 2024 the one figure was the total, too.
+        for (label, metric) in [
+            ("total tokens/s", "total_throughput"),
+            ("tokens/s", "total_throughput"),
+            ("output tokens/s", "output_throughput"),
+        ] {
+            if let Some((rate, comma)) = cursor.field(",", label) {
+                draft.put(
+                    metric,
+                    TOKENS_PER_SECOND.of(rate),
+                    label,
+                    Cursor::new(hit.text, comma + 1).next_at(),
+                );
+            }
+        }
+        let is_cut = cursor.rest().starts_with(',') && cursor.rest().len() < 32;
+        (is_cut || draft.has("total_throughput", "value")).then_some(())?;
+        if is_cut {
+            draft.note_truncated(cursor.at);
+        }
+        let mut walk = Rows::new(&TOTALS, hit.text, cursor.at);
+        let next_run =
+            crate::text::find_any_case(crate::text::ahead(hit.text, cursor.at, 600), "requests/s")
+                .unwrap_or(600);
+        while let Some(row) =
+            walk.peek_before(cursor.at + next_run).filter(|row| !row.is_cut(hit.text, 0))
+        {
+            walk.accept(&row);
+            row.put(&mut draft);
+        }
+        let preamble = mem::take(&mut scan.preamble);
+        preamble.describe(&mut draft);
+        draft.count_requests(preamble.number("num_prompts"));
+        scan.findings.claim(hit.at..walk.end);
+        scan.findings.push(draft);
+        Some(walk.end)
+    }
+}
+
+fn read_json(record: &Value, findings: &mut Findings) -> Result<bool, Error> {
+    if !["elapsed_time", "requests_per_second", "tokens_per_second"]
+        .iter()
+        .all(|key| record.has(key))
+    {
+        return Ok(false);
+    }
+    let mut draft = findings.draft(&JSON, BENCHMARK, record.at);
+    draft.put_members(
+        record,
+        &[
+            ("elapsed_time", "duration", SECONDS),
+            ("total_num_tokens", "total_tokens", COUNT),
+            ("requests_per_second", "request_throughput", REQUESTS_PER_SECOND),
+            ("tokens_per_second", "total_throughput", TOKENS_PER_SECOND),
+        ],
+    );
+    draft.count_requests(record.number_at("num_requests"));
+    if let Some(model) = record.text_at("model_id") {
+        draft.run.env.set("model", model);
+    }
+    findings.push(draft);
+    Ok(true)
+}

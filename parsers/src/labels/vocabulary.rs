@@ -1,0 +1,172 @@
+//! The words that scripts and tables use for metrics and settings. Spellings are separated by `|`.
+
+use crate::text::is_among;
+use crate::{Unit, catalogue};
+
+pub(super) const CHINESE_STATS: [(&str, &str); 6] = [
+    ("平均值", " mean "),
+    ("平均", " mean "),
+    ("均值", " mean "),
+    ("中位数", " median "),
+    ("最大", " max "),
+    ("最小", " min "),
+];
+
+/// What a label that is no result says about a run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Key {
+    Param(&'static str),
+    Env(&'static str),
+    Variant,
+    Commit,
+    Repetition,
+    Warmup,
+    Time,
+    /// Neither a result nor worth keeping.
+    Ignored,
+}
+
+#[rustfmt::skip]
+const KEYS: [(Key, &str); 20] = [
+    (Key::Param("concurrency"), "concurrency|max concurrency|maximum request concurrency|max request concurrency|number of concurrency|concurrency level|concurrent|concurrent requests|concurrent users|conc|c|parallel|users|num users|clients|workers|streams|并发|并发数|max 并发|max 并发数"),
+    (Key::Param("request_rate"), "request rate|traffic request rate|request rate configured|rate|target qps|请求速率"),
+    (Key::Param("requests"), "requests|total requests|num requests|n requests|number of requests|num prompts|prompts|请求数|总请求数"),
+    (Key::Param("input_tokens"), "input len|input length|in len|prompt len|prompt length|isl|random input len|seq len|seq length|context|context length|context len|ctx|ctx len|target tokens|input|输入长度|上下文长度|输入"),
+    (Key::Param("output_tokens"), "output len|output length|out len|gen len|osl|random output len|max tokens|max new tokens|output|输出长度|输出"),
+    (Key::Param("batch_size"), "batch|batch size|bs|批大小"),
+    (Key::Param("temperature"), "temperature|temp|温度"),
+    (Key::Param("questions"), "questions|num questions"),
+    (Key::Param("task"), "task|任务"),
+    (Key::Param("section"), "workload|scenario|case|test|benchmark|kind|场景"),
+    (Key::Env("model"), "model|model name|model id|model path|模型"),
+    (Key::Env("hardware"), "hardware|gpu|gpu name|gpu type|device|硬件|显卡"),
+    (Key::Env("dataset"), "dataset|dataset name|数据集"),
+    (Key::Variant, "label|variant|name|config|config name|configuration|engine|framework|backend|build|branch|version|tag|method|mode|setup|setting|implementation|run name|框架|引擎|版本|配置|方案"),
+    (Key::Commit, "commit|git commit|commit id|commit sha|commit hash|sha|git sha|git hash"),
+    (Key::Repetition, "run|round|trial|repeat|repetition|rep|iteration|iter|attempt|seed|run id|run number|index|idx|no|轮次|序号"),
+    (Key::Warmup, "warmup|warm up|is warmup|预热"),
+    (Key::Time, "timestamp|date|datetime|started at|start time|created at|ts|日期"),
+    (Key::Ignored, "id|pid|port|host|url|created|end time|finished at|schema version|timeout|status|status code|exit code|runs|rounds|trials|repeats|iterations|note|notes|comment|comments|备注"),
+    (Key::Ignored, "top p|top k|gpu memory utilization|repetition penalty|learning rate|lr"),
+];
+
+/// Metrics by their words, without those that only say "throughput".
+#[rustfmt::skip]
+const TOKEN_RATES: [(&str, &str); 7] = [
+    ("output_throughput", "output|out|generation|gen|generated|completion|aggregate|agg|aggregate output|total output|输出|生成"),
+    ("total_throughput", "total|tot|总"),
+    ("input_throughput", "input|输入"),
+    ("prefill_throughput", "prefill|prompt|pp|prompt eval|prompt processing|预填充"),
+    ("decode_throughput", "decode|decoding|tg|eval|1000 tpot|解码"),
+    ("stream_throughput", "per stream|stream|per user|user|per request|output per user|per user output|output per request|单路|单用户"),
+    ("token_throughput", ""),
+];
+
+#[rustfmt::skip]
+const OTHERS: [(&str, &str); 25] = [
+    ("ttft", "ttft|time to first token|time to first token ttft|first token latency|first token|first token time|ttft latency|首字延迟|首字时延|首 token 延迟|首 token 时延|首 token 时间|首包延迟"),
+    ("tpot", "tpot|time per output token|time per output token tpot|time per output token excl 1st token|time per token|per token latency|latency per token|tpot latency|每 token 延迟|每 token 时延"),
+    ("itl", "itl|inter token latency|inter token latency itl|inter chunk latency|time between tokens|tbt"),
+    ("e2e_latency", "e2e|e2el|e2e latency|e2e time|end to end|end to end latency|latency|lat|request latency|response time|延迟|时延|端到端延迟|端到端时延"),
+    ("batch_latency", "batch latency"),
+    ("prefill_latency", "prefill latency|prefill time|prefill"),
+    ("decode_latency", "decode latency|decode time|decode"),
+    ("duration", "duration|benchmark duration|elapsed|elapsed time|wall|wall time|wall clock|total time|total duration|total latency|time taken|time taken for tests|runtime|耗时|总耗时"),
+    ("request_goodput", "goodput|request goodput"),
+    ("request_throughput", "request throughput|req throughput|请求吞吐|请求吞吐量"),
+    ("successful_requests", "successful requests|succeed requests|succeeded requests|success requests|completed requests|completed|successful|succeeded|成功请求数|成功数"),
+    ("failed_requests", "failed requests|failed|failures|errors|error count|num errors|num failed|失败请求数|失败数"),
+    ("prompt_tokens", "total input tokens|input tokens|prompt tokens|total prompt tokens|input tokens per request"),
+    ("generated_tokens", "total generated tokens|total output tokens|generated tokens|output tokens|completion tokens|tokens|output tokens per request"),
+    ("total_tokens", "total tokens"),
+    ("acceptance_rate", "acceptance rate|accept rate|acceptance|draft acceptance rate|接受率"),
+    ("acceptance_length", "acceptance length|accept length|accept len|acceptance len|接受长度"),
+    ("drafts", "drafts|num drafts"),
+    ("draft_tokens", "draft tokens|num draft tokens"),
+    ("accepted_tokens", "accepted tokens|num accepted tokens"),
+    ("perplexity", "perplexity|ppl|困惑度"),
+    ("valid_json", "json valid|valid json"),
+    ("gpu_memory", "gpu memory|gpu mem|gpu memory used|vram|显存|显存占用"),
+    ("host_memory", "host memory|ram|rss"),
+    ("peak_concurrency", "peak concurrency"),
+];
+
+const RATE_WORDS: &str =
+    "throughput tput thpt speed rate token tokens tok overall system 吞吐 吞吐量 速度 速率";
+const ACCURACY_WORDS: &str = "accuracy acc exact match em 准确率 正确率 精度";
+const TASKS: &str = "gsm8k mmlu gpqa aime aime24 aime25 humaneval mbpp hellaswag winogrande ifeval math500 ceval mmmu";
+
+fn is_spelling(spellings: &str, words: &str) -> bool {
+    spellings.split('|').any(|spelling| spelling == words)
+}
+
+pub(super) fn key(words: &str) -> Option<Key> {
+    KEYS.iter().find(|(_, spellings)| is_spelling(spellings, words)).map(|&(key, _)| key)
+}
+
+/// The metric that a label's words name, if its unit fits.
+pub(super) fn metric(subject: &str, unit: Option<Unit>) -> Option<&'static str> {
+    let subject = subject.strip_suffix("per run").unwrap_or(subject).trim_end();
+    let fits = |id: &&str| {
+        unit.is_none_or(|unit| catalogue::lookup(id).is_some_and(|metric| metric.unit == unit))
+    };
+    let listed =
+        OTHERS.iter().find(|(_, spellings)| is_spelling(spellings, subject)).map(|&(id, _)| id);
+    // "Decode" alone is a time or a speed: only a unit can tell.
+    let listed = listed.filter(|_| unit.is_some() || !is_among("prefill decode", subject));
+    listed
+        .or_else(|| is_accuracy(subject).then_some("accuracy"))
+        .filter(fits)
+        .or_else(|| rate(subject, unit))
+}
+
+fn rate(subject: &str, unit: Option<Unit>) -> Option<&'static str> {
+    let subject = ["吞吐量", "吞吐", "速度", "速率"]
+        .iter()
+        .fold(subject.to_owned(), |text, word| text.replace(word, " throughput "));
+    let telling: Vec<&str> =
+        subject.split_whitespace().filter(|word| !is_among(RATE_WORDS, word)).collect();
+    let telling = telling.join(" ");
+    let says_throughput =
+        subject.split(' ').any(|word| is_among("throughput tput thpt speed", word));
+    let listed = || {
+        TOKEN_RATES
+            .iter()
+            .find(|(_, spellings)| is_spelling(spellings, &telling))
+            .map(|&(id, _)| id)
+    };
+    match unit {
+        Some(Unit::RequestsPerSecond) => {
+            is_spelling("|request|requests|req|achieved|actual|请求", &telling)
+                .then_some("request_throughput")
+        }
+        Some(Unit::TokensPerSecond) => listed(),
+        None if says_throughput && telling.is_empty() && !subject.contains("tok") => {
+            Some("throughput_as_printed")
+        }
+        None if says_throughput => listed(),
+        _ => None,
+    }
+}
+
+fn is_accuracy(subject: &str) -> bool {
+    let mut words = subject.split(' ');
+    let is_task = words.clone().next().is_some_and(|word| is_among(TASKS, word));
+    let is_task_alone = is_task
+        && words
+            .clone()
+            .skip(1)
+            .all(|word| is_among("pro diamond score 5 8 0 shot strict flexible", word));
+    is_task_alone
+        || subject == "exact match"
+        || words.any(|word| is_among("accuracy acc 准确率 正确率", word))
+}
+
+/// What an accuracy's label says besides "accuracy".
+pub(super) fn task(subject: &str) -> Option<String> {
+    let words: Vec<&str> = subject
+        .split(' ')
+        .filter(|word| !is_among(ACCURACY_WORDS, word) && *word != "score")
+        .collect();
+    (!words.is_empty()).then(|| words.join("_"))
+}

@@ -1,0 +1,32 @@
+//! A tool's own settings, such as llama-bench's `ngl`. They describe the environment, but one
+//! that varies within a variant becomes a parameter, so that its runs are never pooled.
+
+use foldhash::{HashMap, HashSet};
+
+use crate::Params;
+use crate::draft::Draft;
+
+pub(crate) fn separate(drafts: &mut [Draft]) {
+    let varying = varying(drafts);
+    for draft in drafts {
+        for (key, value) in std::mem::take(&mut draft.settings).iter() {
+            if varying.contains(key) {
+                draft.run.params.set(key.to_owned(), value.clone());
+            }
+            if !varying.contains(key) || key == "model" {
+                draft.run.env.set(key.to_owned(), value.clone());
+            }
+        }
+    }
+}
+
+fn varying(drafts: &[Draft]) -> HashSet<String> {
+    let mut first: HashMap<_, &Params> = HashMap::default();
+    let mut varying = HashSet::default();
+    for Draft { run, settings, .. } in drafts.iter().filter(|draft| !draft.settings.is_empty()) {
+        let first = *first.entry((&run.format, &run.variant, &run.commit)).or_insert(settings);
+        let keys = first.iter().chain(settings.iter()).map(|(key, _)| key);
+        varying.extend(keys.filter(|key| first.get(key) != settings.get(key)).map(str::to_owned));
+    }
+    varying
+}

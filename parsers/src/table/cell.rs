@@ -1,0 +1,117 @@
+//! One cell of a table, and the numbers in it.
+
+use crate::text::{Comma, Cursor, Number, is_among, offset_in};
+use crate::units::Scale;
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Cell<'a> {
+    /// Without the spaces, quotes and emphasis round it.
+    pub text: &'a str,
+    pub at: usize,
+}
+
+/// A number in a cell, with the unit after it.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Reading {
+    pub number: Number,
+    pub scale: Option<Scale>,
+    /// What follows `±`.
+    pub spread: Option<Number>,
+    pub at: usize,
+}
+
+/// How the numbers of a cell are separated.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Separator {
+    List,
+    Slash,
+    Arrow,
+}
+
+impl<'a> Cell<'a> {
+    /// `raw` is a slice of `text`.
+    pub(super) fn new(text: &str, raw: &'a str) -> Self {
+        let mut inner = raw.trim_matches([' ', '\t', '*', '`', '"']);
+        for (open, close) in [("<b>", "</b>"), ("<strong>", "</strong>"), ("__", "__")] {
+            inner = inner
+                .strip_prefix(open)
+                .and_then(|inner| inner.strip_suffix(close))
+                .unwrap_or(inner);
+        }
+        Self { text: inner, at: offset_in(text, inner) }
+    }
+
+    /// Whether it says `name`, whatever the letter case and spacing.
+    pub fn is(&self, name: &str) -> bool {
+        let mut cursor = Cursor::new(self.text, 0);
+        cursor.phrase(name).is_some() && cursor.rest().is_empty()
+    }
+
+    pub fn is_missing(&self) -> bool {
+        self.text.chars().all(|c| "-–—/? ".contains(c)) || is_among("n/a na none null", self.text)
+    }
+
+    /// Its one number, if that is all it has but for a unit, a spread or a remark.
+    pub fn reading(&self, comma: Comma) -> Option<Reading> {
+        let (readings, _) = self.readings(comma)?;
+        (readings.len() == 1).then(|| readings[0])
+    }
+
+    pub(super) fn readings(&self, comma: Comma) -> Option<(Vec<Reading>, Separator)> {
+        let (mut readings, mut separator) = (Vec::new(), Separator::List);
+        let mut rest = self.text;
+        loop {
+            let reading;
+            (reading, rest) = self.read_one(rest, comma)?;
+            readings.push(reading);
+            rest = skip_remark(rest);
+            let separators = [
+                ("->", Separator::Arrow),
+                ("→", Separator::Arrow),
+                ("=>", Separator::Arrow),
+                ("/", Separator::Slash),
+            ];
+            let lists =
+                ["•", "·", ";", ",", "、", "<br>", "<br/>"].map(|mark| (mark, Separator::List));
+            match separators.into_iter().chain(lists).find(|(mark, _)| rest.starts_with(mark)) {
+                Some((mark, kind)) => (rest, separator) = (&rest[mark.len()..], kind),
+                None => break,
+            }
+        }
+        // A unit after the last number holds for all.
+        let last = readings.last().and_then(|reading| reading.scale);
+        readings.iter_mut().for_each(|reading| reading.scale = reading.scale.or(last));
+        (!rest.contains(char::is_alphanumeric)).then_some((readings, separator))
+    }
+
+    fn read_one(&self, text: &'a str, comma: Comma) -> Option<(Reading, &'a str)> {
+        let start = text.trim_start_matches([' ', '*', '~', '≈']);
+        let (mut number, len) = Number::prefix(start, comma)?;
+        let mut rest = start[len..].trim_start_matches('*');
+        if let Some(after) =
+            rest.strip_prefix(['k', 'K']).filter(|after| after.starts_with(' ') || after.is_empty())
+        {
+            (number, rest) = (number.shifted(3), after);
+        }
+        let unit = |rest: &mut &'a str| {
+            Scale::prefix(rest).map(|(scale, len)| (scale, *rest = &rest[len..]).0)
+        };
+        let mut scale = unit(&mut rest);
+        let mut spread = None;
+        if let Some(after) =
+            ["±", "+/-", "+-"].iter().find_map(|sign| rest.trim_start().strip_prefix(sign))
+        {
+            let (deviation, len) = Number::prefix(after.trim_start(), comma)?;
+            (spread, rest) = (Some(deviation), &after.trim_start()[len..]);
+            scale = scale.or(unit(&mut rest).filter(|scale| scale.unit != crate::Unit::Ratio));
+        }
+        Some((Reading { number, scale, spread, at: self.at + offset_in(self.text, start) }, rest))
+    }
+}
+
+/// Passes a remark in brackets, as in `1,180 (-9.3%)`.
+fn skip_remark(text: &str) -> &str {
+    let text = text.trim_start_matches([' ', '*']);
+    let closed = text.strip_prefix('(').and_then(|rest| rest.split_once(')'));
+    closed.map_or(text, |(_, rest)| rest.trim_start_matches([' ', '*']))
+}

@@ -1,0 +1,305 @@
+//! What each column of a table that no tool claims is for.
+
+use super::{Cell, Table};
+use crate::labels::{Key, Label};
+use crate::outline::{Meaning, names_a_side};
+use crate::text::{is_among, squeeze};
+use crate::units::Scale;
+
+/// Words of a column or a row that is computed from others.
+const DERIVED: &str = "change diff difference delta δ speedup improvement improve gain vs relative rel best worst \
+    reduction increase regression faster slower ratio winner";
+const CHINESE_DERIVED: [&str; 8] = ["提升", "变化", "差异", "加速", "收益", "降低", "下降", "对比"];
+
+#[derive(Debug, Clone)]
+pub(super) enum Column {
+    /// Its cells name the metrics.
+    Metrics,
+    Units,
+    /// Its cells name statistics, such as `99%`.
+    Stats,
+    /// Its cells name the variants.
+    Names,
+    /// Its header is a key that the vocabulary knows.
+    Key,
+    /// Its cells tell workloads apart, under this parameter.
+    Param(String),
+    Values(Values),
+    Skipped,
+}
+
+/// A column of results.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Values {
+    /// The part of the header that names a variant, a workload or a repetition.
+    pub group: String,
+    /// The part that names the metric, its statistic or its unit.
+    pub label: String,
+}
+
+pub(super) fn is_derived(text: &str) -> bool {
+    let lower = text.to_lowercase();
+    let mut words = lower.split(|c: char| !c.is_alphanumeric());
+    let is_quotient = lower
+        .split_once('/')
+        .is_some_and(|(a, b)| names_a_side(a) && names_a_side(b) && !a.ends_with('w'));
+    words.any(|word| is_among(DERIVED, word))
+        || CHINESE_DERIVED.iter().any(|word| text.contains(word))
+        || is_quotient
+        || text == "%"
+}
+
+/// One column's header and cells.
+struct Survey<'t, 'a> {
+    table: &'t Table<'a>,
+    index: usize,
+    header: &'a str,
+    label: Label,
+}
+
+impl<'a> Survey<'_, 'a> {
+    fn cells(&self) -> impl Iterator<Item = Cell<'a>> + Clone {
+        // The start of a long table shows what its columns are.
+        self.table
+            .rows
+            .iter()
+            .take(200)
+            .map(|row| row[self.index])
+            .filter(|cell| !cell.is_missing())
+    }
+
+    fn is_numeric(&self) -> bool {
+        self.cells().filter(|cell| cell.readings(self.table.comma).is_some()).count() * 2
+            >= self.cells().count().max(1)
+    }
+
+    fn is_whole_numbers(&self) -> bool {
+        self.cells().all(|cell| {
+            cell.is("inf")
+                || cell.text.trim_end_matches(['k', 'K']).bytes().all(|byte| byte.is_ascii_digit())
+        })
+    }
+
+    fn scale(&self) -> Option<Scale> {
+        self.cells().find_map(|cell| cell.readings(self.table.comma)?.0[0].scale)
+    }
+
+    fn varies(&self) -> bool {
+        let mut cells =
+            self.table.rows.iter().map(|row| row[self.index].text).filter(|text| !text.is_empty());
+        cells.next().is_some_and(|first| cells.any(|text| text != first))
+    }
+
+    fn is_metric(&self) -> bool {
+        self.label.is_known(self.scale()) && self.is_numeric()
+    }
+
+    /// How many of its cells name a metric. Their units may stand in the cells beside them.
+    fn metric_names(&self) -> usize {
+        let rows = self.table.rows.iter().take(200);
+        let is_name = |row: &&Vec<Cell>| {
+            let scale = row[self.index + 1..].iter().find_map(|cell| {
+                Scale::named(cell.text).or_else(|| cell.reading(self.table.comma)?.scale)
+            });
+            let label = Label::read(row[self.index].text);
+            !row[self.index].is_missing()
+                && (label.is_known(scale) && label.key().is_none() || label.is_known(None))
+        };
+        if self.is_numeric() { 0 } else { rows.filter(is_name).count() }
+    }
+}
+
+pub(super) fn columns(table: &Table) -> Vec<Column> {
+    let survey = |(index, cell): (usize, &Cell<'_>)| Survey {
+        table,
+        index,
+        header: table.header[index].text,
+        label: Label::read(cell.text),
+    };
+    let surveys: Vec<Survey> = table.header.iter().enumerate().map(survey).collect();
+    let metrics = metric_column(&surveys);
+    let first_result = surveys.iter().position(|survey| {
+        is_result(survey) && (survey.is_metric() || names_a_side(survey.header))
+    });
+    let leading = metrics.or(first_result).unwrap_or(1);
+    let mut columns: Vec<Column> =
+        surveys.iter().map(|survey| column(survey, metrics, leading)).collect();
+    if metrics.is_none() {
+        split_headers(&surveys, &mut columns);
+    }
+    choose_names(&surveys, &mut columns);
+    // Beside single runs, their mean is derived.
+    let is_repetition = |column: &Column| matches!(column, Column::Values(values) if Meaning::of(&values.group).is_repetition);
+    if columns.iter().any(is_repetition) {
+        for (column, _) in
+            columns.iter_mut().zip(&surveys).filter(|(_, survey)| survey.label.is_stat())
+        {
+            *column = Column::Skipped;
+        }
+    }
+    columns
+}
+
+/// A leading `QPS` or `input tokens` in whole numbers is what was asked for.
+fn is_result(survey: &Survey) -> bool {
+    !(asked_for(survey).is_some() && survey.is_whole_numbers())
+}
+
+fn asked_for(survey: &Survey) -> Option<&'static str> {
+    match survey.label.id().as_str() {
+        "qps" | "rps" => Some("request_rate"),
+        "input_tokens" | "prompt_tokens" => Some("input_tokens"),
+        "output_tokens" => Some("output_tokens"),
+        "n" => Some("concurrency"),
+        _ => None,
+    }
+}
+
+/// The column that names the metrics, if they run down the table and not across it.
+fn metric_column(surveys: &[Survey]) -> Option<usize> {
+    let is_titled = |survey: &&Survey| {
+        is_among("metric metrics measure statistic 指标", &survey.label.id())
+            && !survey.is_numeric()
+    };
+    let across = surveys.iter().filter(|survey| survey.is_metric()).count();
+    let (down, best) = surveys
+        .iter()
+        .take(4)
+        .map(|survey| (survey.metric_names(), survey.index))
+        .max_by_key(|&(count, index)| (count, usize::MAX - index))?;
+    surveys.iter().find(is_titled).map(|survey| survey.index).or((down > across).then_some(best))
+}
+
+fn column(survey: &Survey, metrics: Option<usize>, leading: usize) -> Column {
+    let Survey { index, header, ref label, .. } = *survey;
+    let is_leading = index < leading;
+    let is_stat = |cell: Cell| Label::read(cell.text).is_stat();
+    let has_unit =
+        survey.scale().or(label.scale).is_some_and(|scale| scale.unit != crate::Unit::Count);
+    let is_signed = |cell: Cell| {
+        cell.text.starts_with(['+', '-']) && cell.text.contains('%')
+            || cell.text.ends_with(['x', '×'])
+                && cell.text.starts_with(|c: char| c.is_ascii_digit())
+    };
+    match label.key() {
+        _ if Some(index) == metrics => Column::Metrics,
+        _ if survey.cells().next().is_none() => Column::Skipped,
+        _ if is_among("unit units 单位", header) => Column::Units,
+        _ if is_leading && survey.cells().all(is_stat) => Column::Stats,
+        _ if is_derived(header) && !is_leading || survey.cells().all(is_signed) => Column::Skipped,
+        Some(Key::Ignored) => Column::Skipped,
+        Some(Key::Param("request_rate")) if metrics.is_none_or(|_| is_leading) => Column::Key,
+        Some(_) if is_leading || !survey.is_numeric() || metrics.is_none() && !has_unit => {
+            Column::Key
+        }
+        _ if !survey.is_numeric() => Column::Param(label.id()),
+        _ if is_leading && (header.is_empty() || header == "#") => Column::Skipped,
+        _ if is_leading
+            && (metrics.is_some()
+                || survey.is_whole_numbers()
+                    && (!label.is_known(None) || asked_for(survey).is_some())) =>
+        {
+            Column::Param(asked_for(survey).map_or_else(|| label.id(), str::to_owned))
+        }
+        _ if metrics.is_some() => Column::Values(beside_metrics(header)),
+        _ => Column::Values(Values { group: String::new(), label: header.to_owned() }),
+    }
+}
+
+/// With the metrics named down the side, a header holds a name, a statistic or a unit.
+fn beside_metrics(header: &str) -> Values {
+    let (mut group, mut label) = (Vec::new(), Vec::new());
+    for word in header.split_whitespace() {
+        let is_unit = word
+            .strip_prefix('(')
+            .and_then(|word| Scale::named(word.trim_end_matches(')')))
+            .is_some();
+        match word {
+            _ if is_among("value values result 值 数值 结果", word) => {}
+            _ if is_unit || Label::read(word).is_stat() => label.push(word),
+            _ => group.push(word),
+        }
+    }
+    Values { group: group.join(" "), label: label.join(" ") }
+}
+
+/// Splits headers such as `main TTFT (ms)` and `PR TTFT (ms)`, or `before` and `after`.
+fn split_headers(surveys: &[Survey], columns: &mut [Column]) {
+    let splits: Vec<Option<Values>> = surveys
+        .iter()
+        .zip(&*columns)
+        .map(|(survey, column)| {
+            matches!(column, Column::Values(_)).then(|| split_header(survey)).flatten()
+        })
+        .collect();
+    for (column, split) in columns.iter_mut().zip(&splits) {
+        let Some(split) = split else { continue };
+        let id = Label::read(&split.label).id();
+        if splits
+            .iter()
+            .flatten()
+            .any(|other| other.group != split.group && Label::read(&other.label).id() == id)
+        {
+            *column = Column::Values(split.clone());
+        }
+    }
+}
+
+fn split_header(survey: &Survey) -> Option<Values> {
+    let header = squeeze(&survey.header.replace('_', " "));
+    if survey.is_metric() {
+        return None;
+    }
+    let cuts = header.match_indices(' ').map(|(at, _)| (&header[..at], &header[at + 1..]));
+    let splits =
+        cuts.flat_map(|(start, end)| [(start, end), (end, start)]).chain([(header.as_str(), "")]);
+    let is_split = |&(group, label): &(&str, &str)| {
+        let is_group = names_a_side(group) || Meaning::of(group).is_repetition;
+        // "Cold" and "warm" are conditions of one variant.
+        let is_condition =
+            group.split(' ').any(|word| is_among("cold warm first last cached uncached", word));
+        let is_unit = label.is_empty() || Scale::named(label.trim_matches(['(', ')'])).is_some();
+        let is_metric = !label.is_empty() && Label::read(label).is_known(survey.scale());
+        Label::read(group).scale.is_none()
+            && (is_group && is_unit
+                || is_metric && !is_condition && (is_group || survey.header.contains(' ')))
+    };
+    let (group, label) = splits.filter(is_split).max_by_key(|(_, label)| label.len())?;
+    Some(Values { group: group.trim_matches(['(', ')']).to_owned(), label: label.to_owned() })
+}
+
+/// Picks the column whose cells are the variants. Other text that varies keeps runs apart.
+fn choose_names(surveys: &[Survey], columns: &mut [Column]) {
+    let has_groups = columns.iter().any(|column| matches!(column, Column::Values(values) if !values.group.is_empty() && Meaning::of(&values.group).name.is_some()));
+    let rank = |(survey, column): (&Survey, &Column)| match (column, survey.label.key()) {
+        (Column::Key | Column::Param(_), _)
+            if survey.cells().any(|cell| names_a_side(cell.text)) && survey.varies() =>
+        {
+            Some(0)
+        }
+        (Column::Key, Some(Key::Variant)) => Some(if survey.varies() { 1 } else { 4 }),
+        (Column::Param(_), _) if !survey.is_numeric() && survey.varies() && survey.index < 2 => {
+            Some(2)
+        }
+        (Column::Key, Some(Key::Env("model" | "hardware"))) if survey.varies() => Some(3),
+        _ => None,
+    };
+    let ranked = surveys.iter().zip(&*columns).filter_map(|pair| Some((rank(pair)?, pair.0.index)));
+    let names = ranked.min().filter(|_| !has_groups).map(|(_, index)| index);
+    let first_values =
+        columns.iter().position(|column| matches!(column, Column::Values(_))).unwrap_or(0);
+    for (survey, column) in surveys.iter().zip(columns) {
+        *column = match (&*column, survey.label.key()) {
+            _ if Some(survey.index) == names => Column::Names,
+            // Text after the results is a remark on them.
+            (Column::Param(_), _) if !survey.is_numeric() && survey.index > first_values => {
+                Column::Skipped
+            }
+            (Column::Key, Some(Key::Variant | Key::Env(_))) if survey.varies() => {
+                Column::Param(survey.label.id())
+            }
+            (Column::Key, Some(Key::Variant)) => Column::Skipped,
+            _ => continue,
+        };
+    }
+}

@@ -1,0 +1,402 @@
+//! Tables that people and scripts make: metrics by variants, variants by metrics, or
+//! workloads by variants.
+
+use foldhash::{HashMap, HashSet};
+
+use super::cell::{Reading, Separator};
+use super::columns::{Column, Values, columns, is_derived};
+use super::{Cell, Table};
+use crate::draft::Draft;
+use crate::fields::{Content, Context, Field, push_run};
+use crate::findings::Findings;
+use crate::formats::{Format, Reader};
+use crate::labels::{Key, Label};
+use crate::outline::{self, Meaning, names_a_side};
+use crate::text::{behind, excerpt, is_among, squeeze};
+use crate::{Observation, Scalar};
+
+pub(crate) const FORMAT: Format = Format {
+    id: "table",
+    description: "Markdown, ASCII, CSV or aligned tables of metrics, variants and rounds",
+    reader: Reader::Elsewhere,
+};
+
+/// The fields of one run.
+struct Record {
+    context: Context,
+    fields: Vec<Field>,
+}
+
+/// A table while its cells are dealt out to runs.
+struct Dealer<'t, 'a> {
+    table: &'t Table<'a>,
+    columns: Vec<Column>,
+    /// The metric that the line above the table names.
+    caption: String,
+    records: Vec<Record>,
+    /// By a row's keys, a column's group, and a number's place in its cell.
+    index: HashMap<(String, String, usize), usize>,
+    /// The last row that only held a title.
+    title: Option<&'a str>,
+    /// A cell that has digits, but no number that can be read.
+    unreadable: Option<Cell<'a>>,
+}
+
+/// Reads the tables that hold a known metric and do not restate other results. With
+/// `is_last_resort`, it is enough that one has units or names two sides.
+pub(crate) fn read<'a>(tables: &[Table<'a>], findings: &mut Findings<'a>, is_last_resort: bool) {
+    let known = if tables.is_empty() { Known::default() } else { Known::of(&findings.drafts) };
+    let mut previous_end = None;
+    for table in tables {
+        let dealer = Dealer::deal(table, findings.text());
+        let mut fields = dealer.records.iter().flat_map(|record| &record.fields);
+        if !(fields.any(Field::is_judged) || is_last_resort && dealer.is_plausible()) {
+            continue;
+        }
+        if known.is_restated_by(&dealer.records) {
+            findings.claim_preamble(table.span.clone());
+            findings.note(
+                "restated",
+                "a table repeats results that stand beside it, and was not counted again",
+                None,
+                table.span.start,
+            );
+            continue;
+        }
+        let follows = previous_end.is_some_and(|end: usize| {
+            end < table.span.start
+                && table.span.start - end < 400
+                && !outline::interrupts(findings.text(), end..table.span.start)
+        });
+        previous_end = Some(table.span.end);
+        table.claim(findings);
+        dealer.push(findings, follows);
+    }
+}
+
+/// The timings that other formats have read, in order, by metric.
+#[derive(Default)]
+struct Known(HashMap<String, Vec<f64>>);
+
+impl Known {
+    fn of(drafts: &[Draft]) -> Self {
+        let mut known = Self::default();
+        for Observation { metric, value, .. } in
+            drafts.iter().flat_map(|draft| &draft.run.observations)
+        {
+            known.0.entry(family(metric).to_owned()).or_default().extend(*value);
+        }
+        known.0.values_mut().for_each(|values| values.sort_by(f64::total_cmp));
+        known
+    }
+
+    /// Whether most of a table's values are known ones, or lie among close ones as their mean does.
+    fn is_restated_by(&self, records: &[Record]) -> bool {
+        let fields =
+            records.iter().flat_map(|record| &record.fields).filter(|field| field.is_judged());
+        let is_known = |field: &&Field| {
+            field.measurement().is_some_and(|found| {
+                let Some(values) = self.0.get(family(&found.metric)) else { return false };
+                let is_among_known = |factor: f64| {
+                    let (value, slack) =
+                        (found.quantity.value * factor, found.quantity.resolution * factor);
+                    let next = values.partition_point(|&known| known < value - slack);
+                    let is_between = |above: f64| next > 0 && above < values[next - 1] * 1.1;
+                    values
+                        .get(next)
+                        .is_some_and(|&above| above <= value + slack || is_between(above))
+                };
+                is_among_known(1.0)
+                    || found.metric.ends_with("_as_printed") && is_among_known(0.001)
+            })
+        };
+        !self.0.is_empty() && fields.clone().filter(is_known).count() * 3 > fields.count() * 2
+    }
+}
+
+/// A summary often says only "throughput", or leaves out the unit.
+fn family(metric: &str) -> &str {
+    let metric = metric.strip_suffix("_as_printed").unwrap_or(metric);
+    if metric.ends_with("throughput") { "throughput" } else { metric }
+}
+
+impl<'t, 'a> Dealer<'t, 'a> {
+    fn deal(table: &'t Table<'a>, text: &str) -> Self {
+        let columns = columns(table);
+        let caption = caption(table, text);
+        let mut dealer = Self {
+            table,
+            columns,
+            caption,
+            records: Vec::new(),
+            index: HashMap::default(),
+            title: None,
+            unreadable: None,
+        };
+        let mut keys: Vec<Cell> =
+            table.header.iter().map(|cell| Cell { text: "", at: cell.at }).collect();
+        let mut seen = HashMap::default();
+        for (number, row) in table.rows.iter().enumerate() {
+            if row[1..].iter().all(|cell| cell.text.is_empty()) {
+                dealer.title = Some(row[0].text);
+                continue;
+            }
+            // A blank key repeats the one above it.
+            keys.iter_mut()
+                .zip(row)
+                .filter(|(_, cell)| !cell.text.is_empty())
+                .for_each(|(key, cell)| *key = *cell);
+            if !dealer.is_summary(row) {
+                let identity = dealer.identity(&keys, number, &mut seen);
+                dealer.deal_row(row, &keys, &identity);
+            }
+        }
+        dealer
+    }
+
+    fn cell_of(&self, row: &[Cell<'a>], wanted: fn(&Column) -> bool) -> Option<Cell<'a>> {
+        self.columns.iter().position(wanted).map(|index| row[index])
+    }
+
+    fn key_cells<'r>(&'r self, row: &'r [Cell<'a>]) -> impl Iterator<Item = &'r Cell<'a>> {
+        let is_key =
+            |column: &Column| matches!(column, Column::Names | Column::Key | Column::Param(_));
+        row.iter()
+            .zip(&self.columns)
+            .filter(move |(_, column)| is_key(column))
+            .map(|(cell, _)| cell)
+    }
+
+    /// Whether a row is computed from others: their mean, or the change between two.
+    fn is_summary(&self, row: &[Cell<'a>]) -> bool {
+        let is_total = |text: &str| {
+            is_among("total overall all geomean 总计 合计", text)
+                || text.len() < 24 && Label::read(text).is_stat()
+        };
+        let first = Some(&row[0]).filter(|_| matches!(self.columns[0], Column::Skipped));
+        let is_key_derived = self
+            .key_cells(row)
+            .chain(first)
+            .any(|cell| is_total(cell.text) || is_derived(cell.text));
+        let metric = self.cell_of(row, |column| matches!(column, Column::Metrics));
+        self.table.rows.len() > 1 && is_key_derived
+            || metric.is_some_and(|cell| is_derived(cell.text) && !cell.text.contains("ratio"))
+    }
+
+    /// What the rows of one run have in common. A metric that recurs starts a repeat.
+    fn identity(
+        &self,
+        keys: &[Cell<'a>],
+        number: usize,
+        seen: &mut HashMap<String, usize>,
+    ) -> String {
+        let parts = keys
+            .iter()
+            .zip(&self.columns)
+            .filter(|(_, column)| matches!(column, Column::Metrics | Column::Stats));
+        let part: Vec<&str> = parts.map(|(cell, _)| cell.text).collect();
+        if part.is_empty() {
+            return number.to_string();
+        }
+        let title = self
+            .title
+            .filter(|title| !Label::read(title).is_known(None) && !Meaning::of(title).is_generic());
+        let key: Vec<&str> = self.key_cells(keys).map(|cell| cell.text).chain(title).collect();
+        let repeat = seen.entry(format!("{key:?} {:?} {part:?}", self.title)).or_insert(0);
+        *repeat += 1;
+        format!("{key:?} {repeat}")
+    }
+
+    fn context(&self, keys: &[Cell<'a>]) -> Context {
+        let mut context = Context::default();
+        context
+            .names
+            .extend(self.title.filter(|title| !Label::read(title).is_known(None)).map(Meaning::of));
+        for ((cell, header), column) in keys.iter().zip(&self.table.header).zip(&self.columns) {
+            let number =
+                cell.reading(self.table.comma).filter(|_| !cell.text.ends_with(['k', 'K']));
+            let is_name =
+                matches!(Label::read(header.text).key(), Some(Key::Commit | Key::Variant));
+            let content = number.filter(|_| !is_name).map_or_else(
+                || Content::Text(cell.text.into()),
+                |reading| Content::Number(reading.number, None),
+            );
+            match column {
+                _ if cell.is_missing() => {}
+                Column::Names => context.name(&squeeze(cell.text)),
+                Column::Key => context.note(&Field::new(header.text, content, cell.at)),
+                Column::Param(key) if number.is_some() || cell.text.len() < 6 => {
+                    context.set_param(key.clone(), content.scalar())
+                }
+                Column::Param(key) => {
+                    let meaning = Meaning::of(cell.text);
+                    context.params.fill(&meaning.params);
+                    let rest = meaning.name.or_else(|| {
+                        (meaning.params.is_empty() && !meaning.is_repetition)
+                            .then(|| squeeze(cell.text))
+                    });
+                    rest.into_iter()
+                        .for_each(|rest| context.set_param(key.clone(), Scalar::Text(rest)));
+                }
+                _ => {}
+            }
+        }
+        context
+    }
+
+    fn deal_row(&mut self, row: &[Cell<'a>], keys: &[Cell<'a>], identity: &str) {
+        let context = self.context(keys);
+        for (index, cell) in row.iter().enumerate() {
+            let Column::Values(values) = &self.columns[index] else { continue };
+            let (group, label) = (values.group.clone(), self.label(values, keys));
+            let Some((readings, separator)) = cell.readings(self.table.comma) else {
+                let field = Field::new(&label, Content::Text(cell.text.into()), cell.at);
+                if field.key().is_some() && !cell.is_missing() {
+                    self.record(identity, &group, 0, &context).fields.push(field);
+                } else if cell.text.contains(|c: char| c.is_ascii_digit()) {
+                    self.unreadable.get_or_insert(*cell);
+                }
+                continue;
+            };
+            let Some(parts) = parts(&label, &group, &readings, separator) else {
+                self.unreadable.get_or_insert(*cell);
+                continue;
+            };
+            for ((label, group, repeat), Reading { number, scale, at, .. }) in
+                parts.into_iter().zip(readings)
+            {
+                self.record(identity, &group, repeat, &context).fields.push(Field::new(
+                    &label,
+                    Content::Number(number, scale),
+                    at,
+                ));
+            }
+        }
+    }
+
+    /// A cell's label, from its row, its column and the titles above it.
+    fn label(&self, values: &Values, keys: &[Cell<'a>]) -> String {
+        let text = |wanted| self.cell_of(keys, wanted).map_or("", |cell| cell.text);
+        let (metric, stat) = (
+            text(|column| matches!(column, Column::Metrics)),
+            text(|column| matches!(column, Column::Stats)),
+        );
+        let unit = Some(text(|column| matches!(column, Column::Units)))
+            .filter(|unit| !unit.is_empty())
+            .map(|unit| format!("({unit})"));
+        let own =
+            squeeze(&format!("{stat} {metric} {} {}", values.label, unit.unwrap_or_default()));
+        let is_vague = own.is_empty()
+            || Label::read(&own).is_stat()
+            || crate::units::Scale::named(own.trim_matches(['(', ')'])).is_some();
+        match self.title.filter(|title| Label::read(title).is_known(None)) {
+            _ if !is_vague => own,
+            Some(title) => squeeze(&format!("{title} {own}")),
+            None => squeeze(&format!("{} {own}", self.caption)),
+        }
+    }
+
+    fn record(
+        &mut self,
+        identity: &str,
+        group: &str,
+        repeat: usize,
+        context: &Context,
+    ) -> &mut Record {
+        let next = self.records.len();
+        let index =
+            *self.index.entry((identity.to_owned(), group.to_owned(), repeat)).or_insert(next);
+        if index == next {
+            let mut context = context.clone();
+            if !group.is_empty() {
+                context.name(group);
+            }
+            self.records.push(Record { context, fields: Vec::new() });
+        }
+        &mut self.records[index]
+    }
+
+    fn is_plausible(&self) -> bool {
+        let names = self
+            .records
+            .iter()
+            .flat_map(|record| &record.context.names)
+            .filter_map(|meaning| meaning.name.as_deref());
+        let sides: HashSet<&str> = names.filter(|name| names_a_side(name)).collect();
+        let fields: Vec<&Field> = self.records.iter().flat_map(|record| &record.fields).collect();
+        let cells = self.table.rows.len() * self.table.header.len();
+        sides.len() > 1
+            || crate::fallback::is_plausible(&fields, cells.saturating_sub(self.table.rows.len()))
+    }
+
+    /// `follows` is whether another such table stands just above, with no heading between.
+    fn push(self, findings: &mut Findings<'a>, follows: bool) {
+        if let Some(cell) = self.unreadable {
+            let message = "a table has cells that could not be read as a number, and they were left out; give each number a cell of its own";
+            findings.note("unreadable_cell", message, Some(excerpt(cell.text)), cell.at);
+        }
+        // Percentiles under a summary belong to the summary's run.
+        let has_stats = self.columns.iter().any(|column| matches!(column, Column::Stats));
+        if let ([record], true) = (&self.records[..], follows && has_stats)
+            && let Some(mut draft) = findings.drafts.pop()
+        {
+            record.fields.iter().for_each(|field| field.put(&mut draft));
+            return findings.push(draft);
+        }
+        let first = findings.drafts.len();
+        for record in self.records {
+            push_run(findings, FORMAT.id, record.context, &record.fields);
+        }
+        // Runs stay in the table's order of variants, whichever cell comes first.
+        findings.drafts[first..].iter_mut().for_each(|draft| draft.at = self.table.span.start);
+    }
+}
+
+/// The label, group and repeat of each number in a cell, unless that is in doubt.
+fn parts(
+    label: &str,
+    group: &str,
+    readings: &[Reading],
+    separator: Separator,
+) -> Option<Vec<(String, String, usize)>> {
+    let says_runs = label
+        .split(|c: char| !c.is_alphabetic())
+        .any(|word| is_among("run runs trials rounds repeats", word));
+    let stats = label.split([' ', '(', ')']).find(|word| {
+        word.split('/').count() == readings.len()
+            && word.split('/').all(|part| Label::read(part).is_stat())
+    });
+    match (readings.len(), separator, stats) {
+        (1, ..) => Some(vec![(label.to_owned(), group.to_owned(), 0)]),
+        (2, Separator::Arrow, _) if group.is_empty() || names_a_side(group) => {
+            Some(["before", "after"].map(|side| (label.to_owned(), side.to_owned(), 0)).into())
+        }
+        (_, Separator::Slash, Some(stats)) => Some(
+            stats
+                .split('/')
+                .map(|stat| (label.replace(stats, stat), group.to_owned(), 0))
+                .collect(),
+        ),
+        (count, ..) if separator == Separator::List || says_runs => {
+            Some((0..count).map(|repeat| (label.to_owned(), group.to_owned(), repeat)).collect())
+        }
+        _ => None,
+    }
+}
+
+/// The metric that a table's corner or the line above it names.
+fn caption(table: &Table, text: &str) -> String {
+    let above = behind(text, table.span.start, 300)
+        .lines()
+        .rev()
+        .map(|line| line.trim_matches(['#', '*', ':', '`', ' ', '\r']));
+    let above = above.filter(|line| line.contains(char::is_alphabetic)).take(1);
+    let candidates = [table.header[0].text]
+        .into_iter()
+        .chain(above.flat_map(|line| [line, line.split(',').next().unwrap_or(line)]));
+    candidates
+        .into_iter()
+        .find(|text| Label::read(text).is_known(None))
+        .unwrap_or_default()
+        .to_owned()
+}

@@ -41,13 +41,14 @@ fn panel(curves: &Curves, stops: &[Stop]) -> Panel {
     let positions: Vec<_> = stops.iter().map(|(position, _)| *position).collect();
     let mut x = Axis::for_levels(&positions, false);
     (x.low, x.high) = (x.low - 0.3, x.high + 0.3);
+    let lines = curves::dodged(curves.lines(stops, Scale::new("ratio", 1.0)), &x);
     Panel {
         heading: "accepted (%)".to_owned(),
         caption: curves.report.workloads[stops[0].1.workload].title.clone(),
         x_title: "position in the draft".to_owned(),
         x,
         y: Axis::linear(0.0, 100.0, 5),
-        lines: curves.lines(stops, Scale::new("ratio", 1.0)),
+        lines,
         guides: Vec::new(),
     }
 }

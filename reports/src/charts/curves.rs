@@ -46,6 +46,19 @@ pub(super) fn dots(lines: &[Line]) -> impl Iterator<Item = &Dot> {
     lines.iter().flat_map(|line| &line.dots)
 }
 
+/// Moves each line a little sideways, so that equal values do not hide each other.
+/// Only for an axis of whole steps, between which a position means nothing.
+pub(super) fn dodged(mut lines: Vec<Line>, axis: &Axis) -> Vec<Line> {
+    lines.retain(|line| !line.dots.is_empty());
+    let count = lines.len() as f64;
+    let step = ((axis.high - axis.low) * 0.03).min(0.5 / count);
+    for (index, line) in lines.iter_mut().enumerate() {
+        let shift = step * (index as f64 - (count - 1.0) / 2.0);
+        line.dots.iter_mut().for_each(|dot| dot.x += shift);
+    }
+    lines
+}
+
 /// An axis for some values, which also holds the limits that would not flatten them.
 pub(super) fn axis_with_limits(values: impl Iterator<Item = f64>, limits: &[f64]) -> Axis {
     let (low, high) = extent(values).unwrap_or_default();

@@ -5,6 +5,7 @@ use super::figure::{Figure, Key, LEFT, RIGHT, pages};
 use super::font::{CAPTION, LABEL, TICK};
 use super::palette::{BAD_SOFT, BAD_STRONG, Colour, GOOD_SOFT, GOOD_STRONG, INK, SHADE};
 use super::{Chart, labels};
+use crate::number::Scale;
 use crate::{Ranking, Report, Suite, Verdict};
 
 const MAX_SUITES: usize = 6;
@@ -70,11 +71,7 @@ fn draw_page(report: &Report, suite: &Suite, variants: &[usize], columns: &[Rank
     for &variant in variants {
         let y = figure.top + ROW_HEIGHT / 2.0;
         figure.canvas.marker((LEFT + 6.0, y), labels::marker(report, variant));
-        let lines = LABEL.wrap(name(variant), label_width, 2);
-        for (index, line) in lines.iter().enumerate() {
-            let offset = 15.0 * (index as f64 - (lines.len() - 1) as f64 / 2.0);
-            figure.canvas.text((LEFT + 18.0, y + offset), Anchor::Start, LABEL, line);
-        }
+        labels::draw_name(&mut figure.canvas, (LEFT + 18.0, y), name(variant), label_width);
         for (index, column) in columns.iter().enumerate() {
             let centre = (left + width * (index as f64 + 0.5), y);
             draw_cell(&mut figure.canvas, report, column, variant, centre, width);
@@ -91,8 +88,8 @@ fn draw_headings(figure: &mut Figure, report: &Report, columns: &[Ranking], left
     let heading = |column: &Ranking| {
         let series = &report.series[column.series];
         let workload = bold.wrap(&report.workloads[series.workload].short_title, width - 6.0, 3);
-        let metric = labels::with_unit(&series.title, crate::number::Scale::of(series));
-        (workload, TICK.wrap(&metric, width - 6.0, 4))
+        let metric = Scale::of(series).after(&series.title);
+        (workload, TICK.wrap(&metric, width - 10.0, 4))
     };
     let headings: Vec<_> = columns.iter().map(heading).collect();
     let upper = headings.iter().map(|(workload, _)| workload.len()).max().unwrap_or(0);
@@ -123,17 +120,7 @@ fn draw_cell(
     };
     let row = series.comparison(variant).filter(|row| row.change.is_some());
     let fill = FILLS.iter().find(|(verdict, _)| row.is_some_and(|row| row.verdict == *verdict));
-    let value = match side.summary.value {
-        Some(value) => crate::number::Scale::of(series).digits(value),
-        None => series.value_text(variant),
-    };
-    let change = match row {
-        Some(row) if row.verdict.is_judged() => {
-            format!("{} {}", row.change_text(), row.verdict.mark())
-        }
-        Some(_) => side.caveat.unwrap_or("not judged").to_owned(),
-        None => String::new(),
-    };
+    let (value, change) = (series.value_digits(variant), series.remark(variant));
     let mut tooltip = labels::side_tooltip(report, series, side);
     tooltip.extend(row.map(|row| {
         let baseline = &report.variants[row.baseline.variant].name;
@@ -150,11 +137,6 @@ fn draw_cell(
         let lift = if change.is_empty() { 0.0 } else { 8.0 };
         canvas.text((x, y - lift), Anchor::Middle, font, &font.shorten(&value, width - 6.0));
         let font = if fill.is_some() { TICK.coloured(INK) } else { TICK };
-        canvas.text(
-            (x, y + 9.0),
-            Anchor::Middle,
-            font,
-            &font.shorten(change.trim_end(), width - 6.0),
-        );
+        canvas.text((x, y + 9.0), Anchor::Middle, font, &font.shorten(&change, width - 6.0));
     });
 }

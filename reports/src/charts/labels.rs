@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::axis::Axis;
+use super::canvas::{Anchor, Canvas, Position};
 use super::figure::Key;
+use super::font::LABEL;
 use super::palette::Marker;
 use crate::number::{self, Scale};
 use crate::{Better, Point, Report, Series, Side};
@@ -24,19 +26,23 @@ pub(super) fn variant_keys(report: &Report, variants: &BTreeSet<usize>) -> Vec<(
     variants.iter().map(key).collect()
 }
 
+/// A row's name, in two lines if it needs them.
+pub(super) fn draw_name(canvas: &mut Canvas, (x, y): Position, name: &str, room: f64) {
+    let lines = LABEL.wrap(name, room, 2);
+    for (index, line) in lines.iter().enumerate() {
+        let offset = 15.0 * (index as f64 - (lines.len() - 1) as f64 / 2.0);
+        canvas.text((x, y + offset), Anchor::Start, LABEL, line);
+    }
+}
+
 /// A legend's entry for what hollow markers mean.
 pub(super) fn hollow_key(meaning: &str) -> (Key, String) {
     (Key::Marker(Marker::nth(0).hollow_if(true)), format!("hollow: {meaning}"))
 }
 
-/// "median TPOT (ms)".
-pub(super) fn with_unit(title: &str, scale: Scale) -> String {
-    if scale.symbol.is_empty() { title.to_owned() } else { format!("{title} ({})", scale.symbol) }
-}
-
 /// "median TPOT (ms), log scale".
 pub(super) fn axis_title(title: &str, scale: Scale, axis: &Axis) -> String {
-    with_unit(title, scale) + if axis.is_log { ", log scale" } else { "" }
+    scale.after(title) + if axis.is_log { ", log scale" } else { "" }
 }
 
 /// "serving at 1/s · lower is better". Either part may be missing.
@@ -53,11 +59,10 @@ pub(super) fn with_direction(caption: &str, better: Option<Better>) -> String {
 pub(super) fn side_tooltip(report: &Report, series: &Series, side: &Side) -> Vec<String> {
     const MOST_RUNS: usize = 5;
     let variant = side.summary.variant;
-    let caveat = side.caveat.map(|caveat| format!(" ({caveat})")).unwrap_or_default();
     let mut lines = vec![
         report.variants[variant].name.clone(),
         report.workloads[series.workload].title.clone(),
-        format!("{}: {}{caveat}", series.title, series.value_text(variant)),
+        format!("{}: {}", series.title, series.value_with_doubt(variant)),
     ];
     lines.extend(side.points.iter().take(MOST_RUNS).map(|point| origin(report, point)));
     if side.points.len() > MOST_RUNS {

@@ -44,6 +44,8 @@ pub(crate) enum Guide {
     LimitOnY(f64),
     Frontier(Vec<(f64, f64)>),
     Ring(f64, f64),
+    /// Words below and left of a point, where there is room for them.
+    Label(f64, f64, String),
 }
 
 /// Where a panel's axes lie: left to right, and bottom to top.
@@ -59,12 +61,13 @@ const INSET: f64 = 14.0;
 /// Draws the panels side by side, in as many rows as they need.
 pub(crate) fn draw_grid(figure: &mut Figure, panels: &[Panel]) {
     const GAP: f64 = 30.0;
-    let (columns, height) = match panels.len() {
-        1 => (1, 380.0),
-        2 => (2, 340.0),
-        4 => (2, 290.0),
-        _ => (3, 290.0),
+    let is_crowded = panels.iter().any(|panel| panel.lines.len() > 4);
+    let columns = match panels.len() {
+        1 => 1,
+        2 | 4 => 2,
+        _ => 3,
     };
+    let height = if is_crowded { 350.0 } else { 290.0 } + if columns == 1 { 70.0 } else { 0.0 };
     let width = (RIGHT - LEFT + GAP) / columns as f64 - GAP;
     for row in panels.chunks(columns) {
         // Captions that wrap move every panel of their row down, so that the plots align.
@@ -103,6 +106,7 @@ impl Panel {
             self.draw_guide(canvas, frame, guide);
         }
         self.draw_data(canvas, frame);
+        self.draw_labels(canvas, frame);
     }
 
     fn place(&self, frame: Frame, x: f64, y: f64) -> Position {
@@ -138,12 +142,32 @@ impl Panel {
                 let ends = [(frame.across.0 - INSET, y), (frame.across.1 + INSET, y)];
                 canvas.dashed_line(&ends, LIMIT, 1.5);
             }
-            Guide::LimitOnX(_) | Guide::LimitOnY(_) => {}
+            Guide::LimitOnX(_) | Guide::LimitOnY(_) | Guide::Label(..) => {}
             Guide::Frontier(ref points) => {
                 let path: Vec<_> = points.iter().map(|&(x, y)| self.place(frame, x, y)).collect();
                 canvas.line(&path, FRONTIER, FRONTIER_WIDTH);
             }
             Guide::Ring(x, y) => canvas.ring(self.place(frame, x, y), 9.0, INK),
+        }
+    }
+
+    fn draw_labels(&self, canvas: &mut Canvas, frame: Frame) {
+        let dots = self.lines.iter().flat_map(|line| &line.dots);
+        // The centre and half the width of everything that a label must keep clear of.
+        let mut taken: Vec<_> = dots.map(|dot| (self.place(frame, dot.x, dot.y), 5.0)).collect();
+        for guide in &self.guides {
+            let Guide::Label(x, y, words) = guide else { continue };
+            let (x, y) = self.place(frame, *x, *y);
+            let half = TICK.width(words) / 2.0;
+            let (x, y) = (x - half - 3.0, y + 14.0);
+            let is_inside = x - half >= frame.across.0 - INSET && y + 6.0 <= frame.up.0;
+            let is_clear = |(other, reach): &(Position, f64)| {
+                (other.0 - x).abs() > half + reach || (other.1 - y).abs() > 13.0
+            };
+            if is_inside && taken.iter().all(is_clear) {
+                canvas.text((x, y), Anchor::Middle, TICK, words);
+                taken.push(((x, y), half + 3.0));
+            }
         }
     }
 

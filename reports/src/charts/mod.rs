@@ -43,11 +43,11 @@ pub fn draw(report: &Report) -> Vec<Chart> {
     let mut summaries = changes::draw(report).into_iter();
     let mut charts = vec![summaries.next().unwrap_or_else(|| values::draw(report))];
     charts.extend(heat_map::draw(report));
-    charts.extend(summaries);
     charts.extend(sweeps::draw(report));
     charts.extend(runs::draw(report));
     charts.extend(percentiles::draw(report));
     charts.extend(acceptance::draw(report));
+    charts.extend(summaries);
     number_namesakes(&mut charts);
     charts
 }

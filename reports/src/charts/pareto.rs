@@ -26,7 +26,8 @@ pub(super) fn draw(report: &Report, sweep: &Sweep, levels: &Levels) -> Option<Ch
         .filter_map(|(level, total)| Some((total, speeds.iter().find(|stop| stop.0 == level)?.1)))
         .collect();
     let curves = Curves::new(report, pairs.iter().map(|(total, _)| *total));
-    let panel = panel(&curves, &pairs, (total, per_user))?;
+    let mut panel = panel(&curves, &pairs, (total, per_user))?;
+    panel.guides.extend(level_labels(&curves, sweep, &pairs));
 
     let mut keys = vec![(Key::Line(FRONTIER, FRONTIER_WIDTH), "Pareto frontier".to_owned())];
     if panel.guides.iter().any(|guide| matches!(guide, Guide::Ring(..))) {
@@ -91,6 +92,19 @@ fn dot(report: &Report, (total, per_user): Pair, variant: usize) -> Option<Dot> 
     let mut tooltip = labels::side_tooltip(report, total, side);
     tooltip.insert(2, format!("per-user speed: {}", number::value("tok/s", x)));
     Some(Dot { x, y, hollow: !is_trusted, tooltip })
+}
+
+/// Names the load at each point of the first variant's line.
+fn level_labels(curves: &Curves, sweep: &Sweep, pairs: &[Pair]) -> impl Iterator<Item = Guide> {
+    pairs.iter().filter_map(|pair| {
+        let dot = dot(curves.report, *pair, *curves.variants.first()?)?;
+        let (level, _) = sweep.levels.iter().find(|(_, workload)| *workload == pair.0.workload)?;
+        let words = match sweep.axis.as_str() {
+            "concurrency" => format!("N={}", number::plain(*level)),
+            _ => format!("{}/s", number::plain(*level)),
+        };
+        Some(Guide::Label(dot.x, dot.y, words))
+    })
 }
 
 /// The points that the report names as each variant's best, where they are in this sweep.

@@ -63,13 +63,14 @@ fn panel(curves: &Curves, profile: &Profile) -> Panel {
     let series = profile[0].1;
     let stops: Vec<Stop> = (0..).zip(profile).map(|(at, stop)| (f64::from(at), stop.1)).collect();
     let scale = curves::scale(&stops);
-    let lines = curves.lines(&stops, scale);
+    let x = Axis::categories(profile.iter().map(|(share, _)| share.to_string()).collect());
+    let lines = curves::dodged(curves.lines(&stops, scale), &x);
     let y = curves::axis_with_limits(curves::dots(&lines).map(|dot| dot.y), &[]);
     Panel {
         heading: labels::axis_title(metric_title(series), scale, &y),
         caption: curves.report.workloads[series.workload].title.clone(),
         x_title: "percentile".to_owned(),
-        x: Axis::categories(profile.iter().map(|(share, _)| share.to_string()).collect()),
+        x,
         y,
         lines,
         guides: Vec::new(),

@@ -11,10 +11,10 @@ use crate::{Point, Report, Series, Side};
 
 const MAX_PAGES: usize = 3;
 /// Over all the panels of a page.
-const ROWS_PER_PAGE: usize = 32;
+const ROWS_PER_PAGE: usize = 40;
 const MAX_VARIANTS: usize = 16;
 const MAX_DOTS: usize = 60;
-const ROW_HEIGHT: f64 = 34.0;
+const ROW_HEIGHT: f64 = 38.0;
 const GAP: f64 = 32.0;
 /// Beside the axis, for the runs that lie beyond it.
 const GUTTER: f64 = 78.0;
@@ -22,7 +22,7 @@ const GUTTER: f64 = 78.0;
 pub(super) fn draw(report: &Report) -> Vec<Chart> {
     let shown: Vec<&Series> = report.by_workload().flat_map(|(_, series)| choose(series)).collect();
     let rows = shown.iter().map(|series| sides(series).count()).max().unwrap_or(1);
-    let per_page = (ROWS_PER_PAGE / rows).min(10);
+    let per_page = (ROWS_PER_PAGE / rows / 2 * 2).min(12);
     let pages = pages(&shown, per_page, MAX_PAGES, "panels");
     pages.iter().map(|page| draw_page(report, page)).collect()
 }
@@ -68,8 +68,8 @@ fn draw_page(report: &Report, page: &Page<&Series>) -> Chart {
     figure.legend(&keys);
 
     let names = all_sides().map(|side| &report.variants[side.summary.variant].name);
-    let label_width = LABEL.widest(names).min(260.0);
-    let columns = if label_width > 130.0 || page.items.len() == 1 { 1 } else { 2 };
+    let columns = page.items.len().min(2);
+    let label_width = LABEL.widest(names).min(if columns == 1 { 260.0 } else { 128.0 });
     let width = (RIGHT - LEFT + GAP) / columns as f64 - GAP;
     for row in page.items.chunks(columns) {
         let top = figure.top;
@@ -118,8 +118,7 @@ impl<'a> Panel<'a> {
     /// Returns where the panel ends.
     fn draw(&self, canvas: &mut Canvas, top: f64) -> f64 {
         let (left, right) = self.edges;
-        let heading =
-            HEADING.shorten(&labels::with_unit(&self.series.title, self.scale), right - left);
+        let heading = HEADING.shorten(&self.scale.after(&self.series.title), right - left);
         canvas.text((left, top + 14.0), Anchor::Start, HEADING, &heading);
         let workload = &self.report.workloads[self.series.workload].title;
         let caption = labels::with_direction(
@@ -144,11 +143,11 @@ impl<'a> Panel<'a> {
 
     fn draw_side(&self, canvas: &mut Canvas, side: &Side, y: f64) {
         let variant = side.summary.variant;
-        let name = LABEL.shorten(&self.report.variants[variant].name, self.label_width);
-        canvas.text((self.edges.0, y), Anchor::Start, LABEL, &name);
-        if let Some(mean) = side.summary.value {
+        let name = &self.report.variants[variant].name;
+        labels::draw_name(canvas, (self.edges.0, y), name, self.label_width);
+        if let Some(mean) = side.summary.value.filter(|_| side.summary.runs > 1) {
             let x = self.x(mean);
-            canvas.line(&[(x, y - 13.0), (x, y + 13.0)], INK, 1.25);
+            canvas.line(&[(x, y - 17.0), (x, y + 17.0)], INK, 1.25);
         }
         let mut points = side.points.clone();
         points.sort_by(|a, b| a.value.total_cmp(&b.value));
@@ -203,7 +202,7 @@ fn range(series: &Series) -> (f64, f64) {
 
 /// Moves dots up or down where they would cover each other. `xs` ascend.
 fn offsets(xs: &[f64]) -> Vec<f64> {
-    const LANES: [f64; 3] = [0.0, -8.5, 8.5];
+    const LANES: [f64; 3] = [0.0, -10.0, 10.0];
     let mut last_in_lane = [f64::MIN; 3];
     let place = |&x: &f64| {
         let free = last_in_lane.iter().position(|last| x - last >= 9.0);

@@ -70,7 +70,7 @@ fn draw_group(figure: &mut Figure, report: &Report, bars: &[Bar], label_width: f
     let span = (LEFT + label_width + 28.0, RIGHT - 170.0);
 
     let canvas = &mut figure.canvas;
-    let heading = HEADING.shorten(&labels::with_unit(&series.title, scale), 600.0);
+    let heading = HEADING.shorten(&scale.after(&series.title), 600.0);
     canvas.text((LEFT, figure.top + 14.0), Anchor::Start, HEADING, &heading);
     let after_heading = (LEFT + HEADING.width(&heading) + 10.0, figure.top + 14.0);
     canvas.text(after_heading, Anchor::Start, CAPTION, &labels::with_direction("", series.better));

@@ -6,7 +6,8 @@ mod tables;
 use serde::Serialize;
 
 use crate::charts::Chart;
-use crate::{Diagnostic, Prose, Report, Tone};
+use crate::layout::Phrasing;
+use crate::{Prose, Report, Tone};
 use page::{Sentence, Table, class};
 
 #[derive(Debug, Serialize)]
@@ -28,36 +29,36 @@ struct Content {
 }
 
 pub fn render(report: &Report, charts: &[Chart]) -> String {
+    let phrasing = Phrasing::new(report);
+    let sentence = |prose: &Prose| Sentence::from(&phrasing.of(prose));
     let diagnostics = |warning: bool| {
-        let wanted = move |note: &&Diagnostic| note.warning == warning;
-        sentences(report.diagnostics.iter().filter(wanted).map(|note| &note.message))
+        let notes = report.diagnostics.iter().filter(|note| note.warning == warning);
+        notes.map(|note| sentence(&note.message)).collect()
     };
+    let findings = report.suites.iter().flat_map(|suite| &suite.findings);
+    let slo_results = report.slo.iter().flat_map(|slo| &slo.results);
     let (results_heading, results) = match report.comparisons().next() {
         Some(_) => ("Comparisons", tables::comparisons(report)),
         None => ("Values", tables::values(report)),
     };
     let gate = report.gate.as_ref().map(|gate| {
-        (class(if gate.failed { Tone::Bad } else { Tone::Good }), Sentence::from(&gate.message))
+        (class(if gate.failed { Tone::Bad } else { Tone::Good }), sentence(&gate.message))
     });
     let content = Content {
         title: report.headline.to_string(),
         tone: class(report.verdict().map_or(Tone::Neutral, Tone::from)),
         verdict: report.verdict().map(|verdict| verdict.to_string()),
-        headline: Sentence::from(&report.headline),
-        details: sentences(report.details.iter()),
-        grouping: Sentence::from(&report.grouping),
+        headline: sentence(&report.headline),
+        details: report.details.iter().map(sentence).collect(),
+        grouping: sentence(&report.grouping),
         gate,
         warnings: diagnostics(true),
-        findings: sentences(report.suites.iter().flat_map(|suite| &suite.findings)),
-        slo: sentences(report.slo.iter().flat_map(|slo| &slo.results).map(|result| &result.text)),
+        findings: findings.map(sentence).collect(),
+        slo: slo_results.map(|result| sentence(&result.text)).collect(),
         notes: diagnostics(false),
         results_heading,
         results,
         runs: tables::runs(report),
     };
     page::render(include_str!("templates/report.html"), content, charts)
-}
-
-fn sentences<'a>(prose: impl Iterator<Item = &'a Prose>) -> Vec<Sentence> {
-    prose.map(Sentence::from).collect()
 }

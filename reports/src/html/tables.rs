@@ -51,7 +51,7 @@ fn subject(report: &Report, series: &Series) -> [Cell; 2] {
 }
 
 fn value(series: &Series, side: Summary) -> Cell {
-    Cell::text(&series.value_text(side.variant)).sorted_by(side.value)
+    Cell::text(&series.value_with_doubt(side.variant)).sorted_by(side.value)
 }
 
 pub(super) fn values(report: &Report) -> Table {
@@ -64,12 +64,11 @@ pub(super) fn values(report: &Report) -> Table {
         cells.extend([
             value(series, side.summary),
             Cell::text(&side.summary.runs.to_string()).sorted_by(Some(side.summary.runs as f64)),
-            Cell::text(side.caveat.unwrap_or_default()).toned(Tone::Caution),
         ]);
         Row { group: "", cells }
     };
     let mut columns = Vec::from(["Variant", "Workload", "Metric"].map(Column::text));
-    columns.extend([Column::number("Value"), Column::number("Runs"), Column::text("Caveat")]);
+    columns.extend([Column::number("Value"), Column::number("Runs")]);
     Table {
         columns,
         rows: sides().take(Table::MAX_ROWS).map(row).collect(),

@@ -2,20 +2,29 @@
 
 use super::document::{Document, Priority};
 use super::text::{Align, code, sentence, table_head, table_row, title};
+use crate::layout::Phrasing;
+use crate::number::Scale;
 use crate::{Ranking, Report, Suite};
 
 /// More would make a comment scroll sideways.
-const COLUMNS_PER_TABLE: usize = 7;
+const COLUMNS_PER_TABLE: usize = 8;
 /// The rows of a suite's first table that are kept ahead of the regressions.
 const OVERVIEW_ROWS: usize = 16;
 
 const KEY: &str = "<sub>▲ improved, △ likely improved, ▼ regressed, ▽ likely regressed. \
     An unmarked change may be noise. Bold is the best value.</sub>\n\n";
 
-pub(super) fn add(document: &mut Document, report: &Report, suite: &Suite) {
+pub(super) fn add(document: &mut Document, report: &Report, phrasing: &Phrasing) {
+    for (index, suite) in report.suites.iter().enumerate() {
+        add_tables(document, report, suite, if index == 0 { KEY } else { "" });
+        document.list("", suite.findings.iter().map(|finding| sentence(&phrasing.of(finding))));
+    }
+}
+
+fn add_tables(document: &mut Document, report: &Report, suite: &Suite, key: &str) {
     let tables = suite.columns.len().div_ceil(COLUMNS_PER_TABLE).max(1);
     let width = suite.columns.len().div_ceil(tables).max(1);
-    document.framed(String::new(), KEY, |document| {
+    document.framed(String::new(), key, |document| {
         for (page, columns) in suite.columns.chunks(width).enumerate() {
             document.framed(head(report, columns), "\n", |table| {
                 for (place, &variant) in suite.variants.iter().enumerate() {
@@ -29,7 +38,6 @@ pub(super) fn add(document: &mut Document, report: &Report, suite: &Suite) {
             });
         }
     });
-    document.list("", suite.findings.iter().map(sentence));
 }
 
 fn head(report: &Report, columns: &[Ranking]) -> String {
@@ -37,23 +45,18 @@ fn head(report: &Report, columns: &[Ranking]) -> String {
     headings.extend(columns.iter().map(|column| {
         let series = &report.series[column.series];
         let workload = &report.workloads[series.workload].short_title;
-        (format!("{}<br>{}", title(workload), title(&series.title)), Align::Right)
+        let metric = Scale::of(series).after(&title(&series.title));
+        (format!("{}<br><sub>{metric}</sub>", title(workload)), Align::Right)
     }));
     table_head(&headings)
 }
 
 fn cell(report: &Report, column: &Ranking, variant: usize) -> String {
     let series = &report.series[column.series];
-    let mut cell = series.value_text(variant);
+    let mut cell = series.value_digits(variant);
     if column.leader == Some(variant) {
         cell = format!("**{cell}**");
     }
-    if let Some(row) = series.comparison(variant).filter(|row| row.change.is_some()) {
-        let below = match row.reason() {
-            Some(reason) => reason.words().to_owned(),
-            None => format!("{} {}", row.change_text(), row.verdict.mark()),
-        };
-        cell += &format!("<br>{}", below.trim_end());
-    }
-    cell
+    let remark = series.remark(variant);
+    if remark.is_empty() { cell } else { format!("{cell}<br>{remark}") }
 }

@@ -5,6 +5,7 @@ mod matrix;
 mod tables;
 pub(crate) mod text;
 
+use crate::layout::{Phrasing, counted};
 use crate::{Report, Tone};
 use document::{Document, Priority};
 use text::{destination, light, sentence};
@@ -30,21 +31,19 @@ impl Default for Options {
 
 pub fn render(report: &Report, options: &Options) -> String {
     let mut document = Document::default();
-    add_verdict(&mut document, report);
+    let phrasing = Phrasing::new(report);
+    add_verdict(&mut document, report, &phrasing);
     if let Some(base) = &options.image_base_url {
         let url = destination(base.trim_end_matches('/'));
         document.paragraph(Priority::Verdict, &format!("![Summary chart]({url}/summary.png)"));
     }
-    for suite in &report.suites {
-        matrix::add(&mut document, report, suite);
-    }
+    matrix::add(&mut document, report, &phrasing);
     tables::add_unfolded(&mut document, report, options.all);
     if let Some(slo) = &report.slo {
-        let results = slo.results.iter().map(|result| sentence(&result.text));
+        let results = slo.results.iter().map(|result| sentence(&phrasing.of(&result.text)));
         document.list("**Best throughput within the limits**\n\n", results);
     }
-    let notes = report.diagnostics.iter().filter(|note| !note.warning);
-    document.list("**Notes**\n\n", notes.map(|note| sentence(&note.message)));
+    add_notes(&mut document, report, &phrasing, options.all);
     if !options.all {
         tables::add_folded(&mut document, report);
     }
@@ -52,7 +51,8 @@ pub fn render(report: &Report, options: &Options) -> String {
     document.finish(options.max_bytes)
 }
 
-fn add_verdict(document: &mut Document, report: &Report) {
+fn add_verdict(document: &mut Document, report: &Report, phrasing: &Phrasing) {
+    let sentence = |prose| sentence(&phrasing.of(prose));
     let headline = sentence(&report.headline);
     let heading = match report.verdict() {
         Some(verdict) => format!("### {} {headline}", light(Tone::from(verdict))),
@@ -70,6 +70,15 @@ fn add_verdict(document: &mut Document, report: &Report) {
         let quote = format!("> **Warning:** {}", sentence(&warning.message));
         document.paragraph(Priority::of_sentence(place), &quote);
     }
+}
+
+fn add_notes(document: &mut Document, report: &Report, phrasing: &Phrasing, all: bool) {
+    const UNFOLDED: usize = 8;
+    let notes = report.diagnostics.iter().filter(|note| !note.warning);
+    let mut notes: Vec<_> = notes.map(|note| sentence(&phrasing.of(&note.message))).collect();
+    let further = notes.split_off(if all { notes.len() } else { notes.len().min(UNFOLDED) });
+    document.list("**Notes**\n\n", notes);
+    document.folded(&counted(further.len(), "more note"), |document| document.list("", further));
 }
 
 fn add_footer(document: &mut Document, report: &Report, options: &Options) {

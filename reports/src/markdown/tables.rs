@@ -87,7 +87,7 @@ fn comparison_cells(
         if with_names {
             cells.push(code(&report.variants[side.variant].name));
         }
-        cells.push(series.value_text(side.variant));
+        cells.push(series.value_with_doubt(side.variant));
     }
     cells.extend([row.change_text(), row.interval_text(), verdict_cell(row.verdict)]);
     cells
@@ -119,10 +119,7 @@ fn add_values(document: &mut Document, report: &Report, wanted: impl Fn(&Series)
 }
 
 fn value_cells(series: &Series, side: &Side) -> [String; 4] {
-    let mut value = series.value_text(side.summary.variant);
-    if let (Some(_), Some(caveat)) = (side.summary.value, side.caveat) {
-        value += &format!(" ({caveat})");
-    }
+    let value = series.value_with_doubt(side.summary.variant);
     let kept = || side.points.iter().filter(|point| point.kept).map(|point| point.value);
     let scale = Scale::of(series);
     let range = match (kept().reduce(f64::min), kept().reduce(f64::max)) {

@@ -96,8 +96,9 @@ fn a_regression_is_on_the_first_page_of_a_long_summary() {
     }
     builder.sweep("concurrency", &(1..=5_000).map(f64::from).collect::<Vec<_>>());
     let charts = draw(&builder.report);
-    let note = "Shows changes 1 to 30 of 10000. The last 9880 are not drawn.";
-    assert_shows(&charts[0], &["workload 4999", "regressed", note]);
+
+    assert_shows(&charts[0], &["workload 4999", "regressed"]);
+    assert!(texts(&charts[0]).concat().contains("No page has room for 9896 of the 10000 changes."));
     assert!(charts.len() <= 12, "{:?}", names(&charts));
     assert!(charts.iter().all(|chart| chart.svg.len() < 100_000));
 }

@@ -16,8 +16,8 @@ fn the_verdict_and_notes_come_before_the_charts_tables_and_method() {
     let mut rest = page.as_str();
     for expected in [
         "<h1><code>pr</code> was measured.</h1>",
-        "models differ.",
-        "a run was cold.",
+        "Models differ.",
+        "A run was cold.",
         "<svg",
         ">5.00 ms</td>",
         ">-22.0 … -18.0</td>",

@@ -23,13 +23,13 @@ fn two_variants() -> Report {
 fn headline_rows_regressions_and_notes_are_unfolded_and_the_rest_is_folded() {
     let text = markdown(&two_variants());
     let (unfolded, folded) = text.split_once("<details>").unwrap();
-    assert!(unfolded.starts_with("### `pr` was measured.\n\n> **Warning:** models differ."));
+    assert!(unfolded.starts_with("### `pr` was measured.\n\n> **Warning:** Models differ."));
     for expected in [
         "| Metric | `main` | `pr` | Change | 95% interval | Verdict |",
         "| **serving at 1/s**, 2 v 2 runs |",
         "| median tpot | 5.00 ms | 4.00 ms | -20.0% | -22.0 … -18.0 | 🟢 improved |",
         "| p99 ttft | 100 ms | 200 ms | +100% |",
-        "- set a run aside.",
+        "- Set a run aside.",
     ] {
         assert!(unfolded.contains(expected), "{expected} is not in\n{unfolded}");
     }
@@ -79,14 +79,32 @@ fn many_variants_get_a_matrix_with_findings_and_slo_results() {
     builder.report.slo = Some(Slo { limits: Vec::new(), results: vec![result] });
     let text = markdown(&builder.report);
     for expected in [
-        "| Variant | N=8<br>mean output throughput |",
-        "| `v1` | 40.0 tok/s |",
-        "| `v2` | **90.0 tok/s**<br>+125% △ |",
+        "| Variant | N=8<br><sub>mean output throughput (tok/s)</sub> |",
+        "| `v1` | 40.0 |",
+        "| `v2` | **90.0**<br>+125% △ |",
         "- `v2` leads.",
         "- `v2` meets none.",
     ] {
         assert!(text.contains(expected), "{expected} is not in\n{text}");
     }
+}
+
+#[test]
+fn a_value_that_is_not_to_be_trusted_says_so_wherever_it_stands() {
+    let mut builder = Builder::new(&["v1", "v2", "v3"]);
+    builder.workload("speculation");
+    let series =
+        builder.series("acceptance_rate", "value", &[&[0.3], &[0.3], &[0.482]], Verdict::Unchanged);
+    series.sides[2].caveat = Some("stale");
+    let text = markdown(&builder.suite(0).report);
+    assert!(text.contains("| 48.2<br>stale |") && text.contains("| 48.2% (stale) |"), "{text}");
+}
+
+#[test]
+fn a_plain_title_in_a_sentence_reads_as_words() {
+    let mut report = two_variants();
+    report.details.push(prose!("{} of {} on {}.", name("p99 ttft"), name("pr"), name("@x")));
+    assert!(markdown(&report).contains("\np99 ttft of `pr` on `@x`.\n"));
 }
 
 #[test]
@@ -143,7 +161,7 @@ fn regressions_and_notes_do_not_crowd_each_other_out() {
     let text = markdown(&builder.report);
     assert!(text.len() <= 60_000 && !text.contains("| unchanged |"));
     let worse = 3000 - text.matches("**regressed**").count();
-    let notes = 3000 - text.matches("- note ").count();
+    let notes = 3000 - text.matches("- Note ").count();
     assert!(worse < 2700 && notes < 3000);
     let rows = worse + 10;
     assert!(text.contains(&format!("{rows} rows ({worse} that got worse) and {notes} notes")));

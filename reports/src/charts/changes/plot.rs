@@ -1,76 +1,21 @@
-//! The summary of a comparison: each headline change with its interval.
+//! One page of the summary: each change with its interval, against zero and its threshold.
 
-use super::axis::{Axis, extent};
-use super::canvas::{Anchor, Canvas};
-use super::figure::{Figure, Key, LEFT, Page, RIGHT, pages};
-use super::font::{CAPTION, HEADING, LABEL, TICK};
-use super::palette::{BAD_LINE, Colour, FAINT, GOOD, GOOD_LINE, GOOD_TINT, GRID, MUTED};
-use super::{Chart, labels};
-use crate::layout::{gravity, shared_run_counts};
-use crate::number::Scale;
-use crate::{Better, ChangeKind, Comparison, Report, Series, Tone};
+use super::Row;
+use crate::charts::axis::{Axis, extent};
+use crate::charts::canvas::{Anchor, Canvas};
+use crate::charts::figure::{Figure, Key, LEFT, RIGHT};
+use crate::charts::font::{CAPTION, HEADING, LABEL, TICK};
+use crate::charts::palette::{BAD_LINE, Colour, FAINT, GOOD, GOOD_LINE, GOOD_TINT, GRID, MUTED};
+use crate::charts::{Chart, labels};
+use crate::layout::shared_run_counts;
+use crate::{Better, ChangeKind, Comparison, Report, Tone};
 
-const ROWS_PER_PAGE: usize = 30;
-const MAX_PAGES: usize = 4;
 const ROW_HEIGHT: f64 = 24.0;
 const GAP: f64 = 16.0;
 /// A change of more than this many percent would flatten the others, and runs off the axis.
 const LARGEST_ON_AXIS: f64 = 200.0;
 
-#[derive(Clone, Copy)]
-struct Row<'a> {
-    series: &'a Series,
-    comparison: &'a Comparison,
-}
-
-/// Nothing if no change could be worked out.
-pub(super) fn draw(report: &Report) -> Vec<Chart> {
-    let mut rows: Vec<_> = (report.comparisons())
-        .filter(|(series, row)| series.features(row) && row.change.is_some())
-        .map(|(series, comparison)| Row { series, comparison })
-        .collect();
-    let is_pair = report.only_pair().is_some();
-    if rows.len() > ROWS_PER_PAGE {
-        rows = gravest_first(&rows, is_pair);
-    }
-    let chart = |page: Page<Row>| Plot::new(report, page.items, is_pair).draw(&page.note);
-    pages(&rows, ROWS_PER_PAGE, MAX_PAGES, "changes").into_iter().map(chart).collect()
-}
-
-/// Reorders whole groups, so that the first page cannot hide a regression behind noise.
-fn gravest_first<'a>(rows: &[Row<'a>], is_pair: bool) -> Vec<Row<'a>> {
-    let mut groups: Vec<_> = rows.chunk_by(|a, b| a.is_grouped_with(b, is_pair)).collect();
-    groups
-        .sort_by_cached_key(|group| group.iter().map(|row| gravity(row.comparison.verdict)).min());
-    groups.concat()
-}
-
-impl Row<'_> {
-    fn pair(&self) -> (usize, usize) {
-        (self.comparison.baseline.variant, self.comparison.candidate.variant)
-    }
-
-    /// Two variants are grouped by workload, and more by series.
-    fn is_grouped_with(&self, other: &Row, is_pair: bool) -> bool {
-        std::ptr::eq(self.series, other.series)
-            || is_pair && self.series.workload == other.series.workload
-    }
-
-    /// "5.09 → 4.17 ms".
-    fn values(&self) -> String {
-        let scale = Scale::of(self.series);
-        match (self.comparison.baseline.value, self.comparison.candidate.value) {
-            (Some(from), Some(to)) => format!("{} → {}", scale.digits(from), scale.format(to)),
-            _ => String::new(),
-        }
-    }
-
-    fn percent(&self) -> f64 {
-        self.comparison.change.unwrap_or(0.0) * 100.0
-    }
-}
-
-struct Plot<'a> {
+pub(super) struct Plot<'a> {
     report: &'a Report,
     rows: &'a [Row<'a>],
     is_pair: bool,
@@ -83,7 +28,7 @@ struct Plot<'a> {
 }
 
 impl<'a> Plot<'a> {
-    fn new(report: &'a Report, rows: &'a [Row<'a>], is_pair: bool) -> Self {
+    pub(super) fn new(report: &'a Report, rows: &'a [Row<'a>], is_pair: bool) -> Self {
         let label_width =
             LABEL.widest(rows.iter().map(|row| label(report, row, is_pair))).min(230.0);
         let values_end =
@@ -96,13 +41,20 @@ impl<'a> Plot<'a> {
         Self { report, rows, is_pair, axis: axis(rows), label_width, values_end, span, change_end }
     }
 
-    fn draw(&self, note: &str) -> Chart {
+    pub(super) fn draw(&self, note: &str) -> Chart {
         let mut figure = Figure::new(&self.title(), "");
         figure.legend(&self.legend());
         for group in self.rows.chunk_by(|a, b| a.is_grouped_with(b, self.is_pair)) {
             self.draw_heading(&mut figure, group);
+            let mut labelled_side = None;
             for row in group {
-                self.draw_row(&mut figure.canvas, row, figure.top + ROW_HEIGHT / 2.0);
+                let y = figure.top + ROW_HEIGHT / 2.0;
+                self.draw_row(&mut figure.canvas, row, y);
+                if let Some(side) = row.better().filter(|side| Some(*side) != labelled_side)
+                    && self.label_better(&mut figure.canvas, row, side, y)
+                {
+                    labelled_side = Some(side);
+                }
                 figure.top += ROW_HEIGHT;
             }
         }
@@ -119,7 +71,7 @@ impl<'a> Plot<'a> {
         let (baseline, candidate) = self.rows[0].pair();
         if self.is_pair {
             format!("Change from {} to {}", self.name(baseline), self.name(candidate))
-        } else if self.rows.iter().all(|row| row.pair().0 == baseline) {
+        } else if Self::shared_baseline(self.rows).is_some() {
             format!("Change of each variant from {}", self.name(baseline))
         } else {
             "Change of each variant from its baseline".to_owned()
@@ -145,23 +97,29 @@ impl<'a> Plot<'a> {
         keys
     }
 
+    /// The baseline of all these rows, if they share one.
+    fn shared_baseline(rows: &[Row]) -> Option<usize> {
+        let (baseline, _) = rows.first()?.pair();
+        rows.iter().all(|row| row.pair().0 == baseline).then_some(baseline)
+    }
+
     fn draw_heading(&self, figure: &mut Figure, group: &[Row]) {
-        let Row { series, comparison } = group[0];
-        let workload = &self.report.workloads[series.workload].title;
-        let baseline = comparison.baseline.variant;
-        let (heading, aside) = if self.is_pair {
-            (workload.clone(), shared_run_counts(group.iter().map(|row| row.comparison)))
+        let series = group[0].series;
+        let workload = self.report.workloads[series.workload].title.as_str();
+        let (heading, aside, heading_room) = if self.is_pair {
+            let runs = shared_run_counts(group.iter().map(|row| row.comparison));
+            (workload, runs.unwrap_or_default(), RIGHT - LEFT - 120.0)
         } else {
-            let is_shared = group.iter().all(|row| row.pair().0 == baseline);
-            let against = is_shared.then(|| format!("against {}", self.name(baseline)));
-            (format!("{workload}: {}", series.title), against)
+            let aside = match (Self::shared_baseline(self.rows), Self::shared_baseline(group)) {
+                (None, Some(baseline)) => format!("{workload} · against {}", self.name(baseline)),
+                _ => workload.to_owned(),
+            };
+            (&*series.title, aside, 300.0)
         };
-        let aside = aside.unwrap_or_default();
-        let heading = HEADING.shorten(&heading, RIGHT - LEFT - CAPTION.width(&aside) - GAP);
-        let y = figure.top + 17.0;
+        let heading = HEADING.shorten(heading, heading_room);
+        let (x, y) = (LEFT + HEADING.width(&heading) + 10.0, figure.top + 17.0);
         figure.canvas.text((LEFT, y), Anchor::Start, HEADING, &heading);
-        let after_heading = LEFT + HEADING.width(&heading) + 10.0;
-        figure.canvas.text((after_heading, y), Anchor::Start, CAPTION, &aside);
+        figure.canvas.text((x, y), Anchor::Start, CAPTION, &CAPTION.shorten(&aside, RIGHT - x));
         figure.top += 29.0;
     }
 
@@ -186,9 +144,8 @@ impl<'a> Plot<'a> {
     /// The better side, the threshold band, the grid and zero.
     fn draw_backdrop(&self, canvas: &mut Canvas, row: &Row, y: f64) {
         let (top, bottom) = (y - ROW_HEIGHT / 2.0, y + ROW_HEIGHT / 2.0);
-        let better = row.series.better.filter(|_| row.comparison.verdict.is_judged());
         let better_end =
-            better.map(|side| if side == Better::Lower { self.span.0 } else { self.span.1 });
+            row.better().map(|side| if side == Better::Lower { self.span.0 } else { self.span.1 });
         if let Some(end) = better_end {
             canvas.rectangle((self.x(0.0), top + 1.0), (end, bottom - 1.0), GOOD_TINT);
         }
@@ -201,13 +158,10 @@ impl<'a> Plot<'a> {
             let (colour, width) = if *tick == 0.0 { (MUTED, 1.25) } else { (GRID, 0.75) };
             canvas.line(&[(x, top), (x, bottom)], colour, width);
         }
-        if let Some(side) = better {
-            self.draw_better(canvas, row, side, y);
-        }
     }
 
-    /// Says "better" at the far end of that side, unless the change is drawn there.
-    fn draw_better(&self, canvas: &mut Canvas, row: &Row, side: Better, y: f64) {
+    /// Says "better" at the far end of that side. Returns whether the change left room for that.
+    fn label_better(&self, canvas: &mut Canvas, row: &Row, side: Better, y: f64) -> bool {
         let change = row.comparison.change.unwrap_or(0.0);
         let (low, high) = row.comparison.interval.unwrap_or((change, change));
         let (words, anchor, x, room) = match side {
@@ -218,9 +172,11 @@ impl<'a> Plot<'a> {
                 ("better →", Anchor::End, self.span.1 - 4.0, self.span.1 - self.x(high.max(0.0)))
             }
         };
-        if room > TICK.width(words) + 12.0 {
+        let fits = room > TICK.width(words) + 9.0;
+        if fits {
             canvas.text((x, y), anchor, TICK.coloured(GOOD), words);
         }
+        fits
     }
 
     fn draw_change(&self, canvas: &mut Canvas, row: &Row, y: f64) {

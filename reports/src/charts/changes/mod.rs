@@ -1,0 +1,106 @@
+//! The summary of a comparison: which changes it shows, and on which page.
+
+mod plot;
+
+use super::Chart;
+use crate::layout::{counted, gravity};
+use crate::number::Scale;
+use crate::{Better, Comparison, Report, Series};
+use plot::Plot;
+
+/// Rows and their headings.
+const LINES_PER_PAGE: usize = 40;
+const MAX_PAGES: usize = 4;
+
+#[derive(Clone, Copy)]
+struct Row<'a> {
+    series: &'a Series,
+    comparison: &'a Comparison,
+}
+
+/// Nothing if no change could be worked out.
+pub(super) fn draw(report: &Report) -> Vec<Chart> {
+    let (rows, without_change): (Vec<_>, Vec<_>) = (report.comparisons())
+        .filter(|(series, row)| series.features(row))
+        .map(|(series, comparison)| Row { series, comparison })
+        .partition(|row| row.comparison.change.is_some());
+    let is_pair = report.only_pair().is_some();
+    let pages = paginate(&rows, is_pair);
+    let not_drawn = rows.len() - pages.iter().map(Vec::len).sum::<usize>();
+    let chart = |(index, page): (usize, &Vec<Row>)| {
+        let mut notes = Vec::new();
+        if pages.len() > 1 {
+            let place = format!("Page {} of {}", index + 1, pages.len());
+            notes.push(format!("{place}. Regressions and the largest changes are on the first."));
+        }
+        if not_drawn > 0 {
+            notes.push(format!("No page has room for {not_drawn} of the {} changes.", rows.len()));
+        }
+        if index == 0 && !without_change.is_empty() {
+            let count = counted(without_change.len(), "row");
+            notes.push(format!("Not drawn: {count} with a value missing or zero."));
+        }
+        Plot::new(report, page, is_pair).draw(&notes.join(" "))
+    };
+    pages.iter().enumerate().map(chart).collect()
+}
+
+/// Deals whole groups out by importance, so that the first page cannot hide a regression
+/// behind noise. Within a page they keep the report's order.
+fn paginate<'a>(rows: &[Row<'a>], is_pair: bool) -> Vec<Vec<Row<'a>>> {
+    let groups = rows.chunk_by(|a, b| a.is_grouped_with(b, is_pair));
+    let mut groups: Vec<_> =
+        groups.flat_map(|group| group.chunks(LINES_PER_PAGE - 1)).enumerate().collect();
+    groups.sort_by_cached_key(|(_, group)| group.iter().map(Row::rank).min());
+
+    let mut pages = Vec::new();
+    let mut rest = groups.as_mut_slice();
+    while !rest.is_empty() && pages.len() < MAX_PAGES {
+        let mut lines = 0;
+        let fitting = rest.iter().take_while(|(_, group)| {
+            lines += group.len() + 1;
+            lines <= LINES_PER_PAGE
+        });
+        let count = fitting.count();
+        let (page, others) = rest.split_at_mut(count);
+        page.sort_by_key(|(place, _)| *place);
+        pages.push(page.iter().flat_map(|(_, group)| group.iter().copied()).collect());
+        rest = others;
+    }
+    pages
+}
+
+impl Row<'_> {
+    /// The graver verdict sorts first, then the larger change.
+    fn rank(&self) -> (u8, i64) {
+        (gravity(self.comparison.verdict), (-self.percent().abs() * 100.0) as i64)
+    }
+
+    fn pair(&self) -> (usize, usize) {
+        (self.comparison.baseline.variant, self.comparison.candidate.variant)
+    }
+
+    /// Two variants are grouped by workload, and more by series.
+    fn is_grouped_with(&self, other: &Row, is_pair: bool) -> bool {
+        std::ptr::eq(self.series, other.series)
+            || is_pair && self.series.workload == other.series.workload
+    }
+
+    /// "5.09 → 4.17 ms".
+    fn values(&self) -> String {
+        let scale = Scale::of(self.series);
+        match (self.comparison.baseline.value, self.comparison.candidate.value) {
+            (Some(from), Some(to)) => format!("{} → {}", scale.digits(from), scale.format(to)),
+            _ => String::new(),
+        }
+    }
+
+    /// Which side is the better one, if the row was judged.
+    fn better(&self) -> Option<Better> {
+        self.series.better.filter(|_| self.comparison.verdict.is_judged())
+    }
+
+    fn percent(&self) -> f64 {
+        self.comparison.change.unwrap_or(0.0) * 100.0
+    }
+}

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::number::Scale;
-use crate::{Comparison, Prose, Report, Series, Span, Verdict, name};
+use crate::{Comparison, Prose, Reason, Report, Series, Span, Verdict, name};
 
 /// "1 row", "2 rows".
 pub(crate) fn counted(count: usize, noun: &str) -> String {
@@ -99,7 +99,8 @@ impl Series {
 
     /// What a matrix says below a variant's value: its change and mark, or why it has none.
     pub(crate) fn remark(&self, variant: usize) -> String {
-        let row = self.comparison(variant).filter(|row| row.change.is_some());
+        let row = self.comparison(variant).filter(|row| row.reason() != Some(Reason::Missing));
+        let row = row.filter(|_| self.value(variant).is_some());
         match (self.doubt(variant), row) {
             (Some(doubt), _) => doubt.to_owned(),
             (None, Some(row)) if row.verdict.is_judged() => {

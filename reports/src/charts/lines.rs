@@ -159,7 +159,7 @@ impl Panel {
             let Guide::Label(x, y, words) = guide else { continue };
             let (x, y) = self.place(frame, *x, *y);
             let half = TICK.width(words) / 2.0;
-            let (x, y) = (x - half - 3.0, y + 14.0);
+            let (x, y) = (x - half - 5.0, y + 15.0);
             let is_inside = x - half >= frame.across.0 - INSET && y + 6.0 <= frame.up.0;
             let is_clear = |(other, reach): &(Position, f64)| {
                 (other.0 - x).abs() > half + reach || (other.1 - y).abs() > 13.0

@@ -1,5 +1,7 @@
 //! Sweeps: throughput and latency against load, prompt length or any other parameter.
 
+use std::cmp::Reverse;
+
 use super::axis::Axis;
 use super::curves::{self, Curves, Stop};
 use super::figure::thinned;
@@ -63,7 +65,11 @@ pub(super) fn draw(report: &Report) -> Vec<Chart> {
         by_workload[series[0].workload] = series;
     }
     let mut charts = Vec::new();
-    for sweep in report.sweeps.iter().take(MAX_SWEEPS) {
+    let mut sweeps: Vec<_> = report.sweeps.iter().collect();
+    if sweeps.len() > MAX_SWEEPS {
+        sweeps.sort_by_key(|sweep| Reverse(sweep.levels.len()));
+    }
+    for sweep in sweeps.into_iter().take(MAX_SWEEPS) {
         let at = |&(level, workload): &(f64, usize)| (level, by_workload[workload]);
         let levels = Levels(thinned(&sweep.levels, MAX_LEVELS).iter().map(at).collect());
         let cold =
@@ -161,7 +167,7 @@ fn draw_sweep(report: &Report, sweep: &Sweep, levels: &Levels, cold: &Levels) ->
     }
     if report.sweeps.len() > MAX_SWEEPS {
         figure.note(&format!(
-            "Only the first {MAX_SWEEPS} of {} sweeps are drawn.",
+            "Only the longest {MAX_SWEEPS} of {} sweeps are drawn.",
             report.sweeps.len()
         ));
     }

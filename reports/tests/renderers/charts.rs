@@ -86,6 +86,17 @@ fn the_summary_draws_a_change_and_its_interval_where_the_axis_says() {
 }
 
 #[test]
+fn a_huge_change_puts_the_summary_on_a_log_axis() {
+    let mut builder = Builder::new(&["main", "pr"]);
+    builder.workload("serving").series("ttft", "p99", &[&[0.1], &[1.0]], Verdict::Regressed);
+    let summary = chart(&builder.report, "summary");
+    assert_shows(&summary, &["change (%), log scale", "+900%"]);
+    let document = Document::parse(&summary.svg).unwrap();
+    let [half, same, double] = ["-50", "0", "+100"].map(|tick| number(label(&document, tick), "x"));
+    assert!(((same - half) - (double - same)).abs() <= 1.0);
+}
+
+#[test]
 fn a_regression_is_on_the_first_page_of_a_long_summary() {
     let mut builder = Builder::new(&["main", "pr"]);
     for index in 0..5_000 {

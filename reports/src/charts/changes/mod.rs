@@ -1,5 +1,6 @@
 //! The summary of a comparison: which changes it shows, and on which page.
 
+mod axis;
 mod plot;
 
 use super::Chart;
@@ -24,21 +25,21 @@ pub(super) fn draw(report: &Report) -> Vec<Chart> {
         .filter(|(series, row)| series.features(row))
         .map(|(series, comparison)| Row { series, comparison })
         .partition(|row| row.comparison.change.is_some());
-    let is_pair = report.only_pair().is_some();
+    let is_pair = rows.windows(2).all(|rows| rows[0].pair() == rows[1].pair());
     let pages = paginate(&rows, is_pair);
     let not_drawn = rows.len() - pages.iter().map(Vec::len).sum::<usize>();
     let chart = |(index, page): (usize, &Vec<Row>)| {
         let mut notes = Vec::new();
         if pages.len() > 1 {
             let place = format!("Page {} of {}", index + 1, pages.len());
-            notes.push(format!("{place}. Regressions and the largest changes are on the first."));
+            notes.push(format!("{place}, with regressions and the largest changes first."));
         }
         if not_drawn > 0 {
             notes.push(format!("No page has room for {not_drawn} of the {} changes.", rows.len()));
         }
         if index == 0 && !without_change.is_empty() {
             let count = counted(without_change.len(), "row");
-            notes.push(format!("Not drawn: {count} with a value missing or zero."));
+            notes.push(format!("Not drawn: {count} whose change could not be worked out."));
         }
         Plot::new(report, page, is_pair).draw(&notes.join(" "))
     };
@@ -73,7 +74,7 @@ fn paginate<'a>(rows: &[Row<'a>], is_pair: bool) -> Vec<Vec<Row<'a>>> {
 impl Row<'_> {
     /// The graver verdict sorts first, then the larger change.
     fn rank(&self) -> (u8, i64) {
-        (gravity(self.comparison.verdict), (-self.percent().abs() * 100.0) as i64)
+        (gravity(self.comparison.verdict), (-self.change().abs() * 1e4) as i64)
     }
 
     fn pair(&self) -> (usize, usize) {
@@ -100,7 +101,7 @@ impl Row<'_> {
         self.series.better.filter(|_| self.comparison.verdict.is_judged())
     }
 
-    fn percent(&self) -> f64 {
-        self.comparison.change.unwrap_or(0.0) * 100.0
+    fn change(&self) -> f64 {
+        self.comparison.change.unwrap_or(0.0)
     }
 }

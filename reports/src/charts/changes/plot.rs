@@ -1,7 +1,7 @@
 //! One page of the summary: each change with its interval, against zero and its threshold.
 
 use super::Row;
-use crate::charts::axis::{Axis, extent};
+use super::axis::ChangeAxis;
 use crate::charts::canvas::{Anchor, Canvas};
 use crate::charts::figure::{Figure, Key, LEFT, RIGHT};
 use crate::charts::font::{CAPTION, HEADING, LABEL, TICK};
@@ -12,14 +12,12 @@ use crate::{Better, ChangeKind, Comparison, Report, Tone};
 
 const ROW_HEIGHT: f64 = 24.0;
 const GAP: f64 = 16.0;
-/// A change of more than this many percent would flatten the others, and runs off the axis.
-const LARGEST_ON_AXIS: f64 = 200.0;
 
 pub(super) struct Plot<'a> {
     report: &'a Report,
     rows: &'a [Row<'a>],
     is_pair: bool,
-    axis: Axis,
+    axis: ChangeAxis,
     label_width: f64,
     /// Where the values end, the axis lies, and the change ends.
     values_end: f64,
@@ -38,7 +36,16 @@ impl<'a> Plot<'a> {
         let changes = bold.widest(rows.iter().map(|row| row.comparison.change_text()));
         let change_end = RIGHT - verdicts - GAP;
         let span = (values_end + GAP, change_end - changes - GAP);
-        Self { report, rows, is_pair, axis: axis(rows), label_width, values_end, span, change_end }
+        Self {
+            report,
+            rows,
+            is_pair,
+            axis: ChangeAxis::new(rows),
+            label_width,
+            values_end,
+            span,
+            change_end,
+        }
     }
 
     pub(super) fn draw(&self, note: &str) -> Chart {
@@ -124,7 +131,7 @@ impl<'a> Plot<'a> {
     }
 
     fn x(&self, fraction: f64) -> f64 {
-        self.axis.place(fraction * 100.0, self.span)
+        self.axis.place(fraction, self.span)
     }
 
     fn draw_row(&self, canvas: &mut Canvas, row: &Row, y: f64) {
@@ -153,11 +160,11 @@ impl<'a> Plot<'a> {
         if let Some((low, high)) = band {
             canvas.rectangle((self.x(low), top + 1.0), (self.x(high), bottom - 1.0), GRID);
         }
-        for (tick, _) in &self.axis.ticks {
-            let x = self.axis.place(*tick, self.span);
-            let (colour, width) = if *tick == 0.0 { (MUTED, 1.25) } else { (GRID, 0.75) };
-            canvas.line(&[(x, top), (x, bottom)], colour, width);
+        for (tick, _) in &self.axis.inner.ticks {
+            let x = self.axis.inner.place(*tick, self.span);
+            canvas.line(&[(x, top), (x, bottom)], GRID, 0.75);
         }
+        canvas.line(&[(self.x(0.0), top), (self.x(0.0), bottom)], MUTED, 1.25);
     }
 
     /// Says "better" at the far end of that side. Returns whether the change left room for that.
@@ -191,12 +198,12 @@ impl<'a> Plot<'a> {
         if interval.is_some() {
             canvas.line(&[(self.x(low), y), (self.x(high), y)], colour, 4.0);
         }
-        for end in [low, high].into_iter().filter(|end| !self.axis.contains(end * 100.0)) {
+        for end in [low, high].into_iter().filter(|end| !self.axis.contains(*end)) {
             let x = self.x(end);
             canvas.polygon(&[(x, y - 6.0), (x + 8.0f64.copysign(end), y), (x, y + 6.0)], colour);
         }
         // A marker at the end of the axis would claim a value that the change does not have.
-        if self.axis.contains(row.percent()) {
+        if self.axis.contains(change) {
             let marker = labels::marker(self.report, candidate.variant);
             canvas.marker((self.x(change), y), marker.hollow_if(!verdict.is_judged()));
         }
@@ -219,37 +226,19 @@ impl<'a> Plot<'a> {
     fn draw_axis(&self, figure: &mut Figure) {
         let (canvas, y) = (&mut figure.canvas, figure.top + 4.0);
         canvas.line(&[(self.span.0, y), (self.span.1, y)], FAINT, 1.0);
-        self.axis.label_across(canvas, self.span, y + 12.0);
+        self.axis.inner.label_across(canvas, self.span, y + 12.0);
         let has = |kind| self.rows.iter().any(|row| row.comparison.kind == kind);
         let title = match (has(ChangeKind::Relative), has(ChangeKind::Absolute)) {
             (true, true) => "change (%, or percentage points where marked pts)",
             (false, true) => "change (percentage points)",
             _ => "change (%)",
         };
-        canvas.text(((self.span.0 + self.span.1) / 2.0, y + 30.0), Anchor::Middle, CAPTION, title);
+        let title = format!("{title}{}", if self.axis.inner.is_log { ", log scale" } else { "" });
+        canvas.text(((self.span.0 + self.span.1) / 2.0, y + 30.0), Anchor::Middle, CAPTION, &title);
         figure.top += 44.0;
     }
 }
 
 fn label(report: &Report, row: &Row, is_pair: bool) -> String {
     if is_pair { row.series.title.to_string() } else { report.variants[row.pair().1].name.clone() }
-}
-
-/// Holds every change and, as far as that leaves them readable, the intervals and bands.
-fn axis(rows: &[Row]) -> Axis {
-    let changes =
-        || rows.iter().map(Row::percent).filter(|percent| percent.abs() <= LARGEST_ON_AXIS);
-    let reach = changes().map(f64::abs).fold(25.0, f64::max) * 1.25;
-    let ranges =
-        rows.iter().flat_map(|row| [row.comparison.interval, row.comparison.band]).flatten();
-    let ends =
-        ranges.flat_map(|(low, high)| [low, high]).map(|end| (end * 100.0).clamp(-reach, reach));
-    let (low, high) = extent(ends.chain(changes()).chain([-1.0, 1.0])).unwrap_or((-1.0, 1.0));
-    let mut axis = Axis::linear(low, high, 7);
-    for (value, label) in &mut axis.ticks {
-        if *value > 0.0 {
-            label.insert(0, '+');
-        }
-    }
-    axis
 }

@@ -98,22 +98,27 @@ function enableTooltips() {
     title.parentElement?.setAttribute("aria-label", title.textContent ?? "");
     title.remove();
   }
-  /** @type {(event: PointerEvent) => void} */
-  const follow = (event) => {
-    const point = event.target instanceof Element ? event.target.closest(".point") : null;
-    tooltip.hidden = point === null;
-    if (point === null) return;
+  let pointer = { x: -1, y: -1 };
+  const update = () => {
+    const point = document.elementFromPoint(pointer.x, pointer.y)?.closest(".point");
+    tooltip.hidden = !point;
+    if (!point) return;
     tooltip.textContent = point.getAttribute("aria-label");
     // It is measured at the edge, where nothing makes it wrap.
     tooltip.style.left = "0";
     const furthest = document.documentElement.clientWidth - tooltip.offsetWidth - 4;
-    const above = event.clientY - tooltip.offsetHeight - 12;
-    tooltip.style.left = `${Math.min(event.clientX + 12, furthest)}px`;
-    tooltip.style.top = `${above > 0 ? above : event.clientY + 20}px`;
+    const above = pointer.y - tooltip.offsetHeight - 12;
+    tooltip.style.left = `${Math.min(pointer.x + 12, furthest)}px`;
+    tooltip.style.top = `${above > 0 ? above : pointer.y + 20}px`;
+  };
+  /** @type {(event: PointerEvent) => void} */
+  const follow = (event) => {
+    pointer = { x: event.clientX, y: event.clientY };
+    update();
   };
   document.addEventListener("pointermove", follow);
   document.addEventListener("pointerdown", follow);
-  document.addEventListener("scroll", () => (tooltip.hidden = true), true);
+  document.addEventListener("scroll", () => tooltip.hidden || update(), true);
 }
 
 for (const data of document.querySelectorAll(".data")) {

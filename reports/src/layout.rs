@@ -1,6 +1,6 @@
 //! Small decisions of layout and wording that Markdown, the page and the charts share.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use crate::number::Scale;
 use crate::{Comparison, Prose, Reason, Report, Series, Span, Verdict, name};
@@ -113,6 +113,20 @@ impl Series {
 }
 
 impl Report {
+    /// The warnings, or the other notes: one of each kind before a second of any,
+    /// so that folding a long list hides only more of the same.
+    pub(crate) fn messages(&self, warnings: bool) -> impl Iterator<Item = &Prose> {
+        let mut counts = HashMap::new();
+        let wanted = self.diagnostics.iter().filter(|note| note.warning == warnings);
+        let mut numbered: Vec<_> = wanted
+            .map(|note| {
+                (*counts.entry(note.code).and_modify(|count| *count += 1).or_insert(0), note)
+            })
+            .collect();
+        numbered.sort_by_key(|(number, _)| *number);
+        numbered.into_iter().map(|(_, note)| &note.message)
+    }
+
     /// The baseline and the candidate, if every row compares the same two.
     pub(crate) fn only_pair(&self) -> Option<[usize; 2]> {
         let mut pairs =

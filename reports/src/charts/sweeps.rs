@@ -1,6 +1,7 @@
 //! Sweeps: throughput and latency against load, prompt length or any other parameter.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use super::axis::Axis;
 use super::curves::{self, Curves, Stop};
@@ -55,7 +56,16 @@ impl<'a> Levels<'a> {
         let mut found = wanted.filter_map(|(metric, stat)| {
             self.series().find(|series| *series.metric == *metric && *series.stat == *stat)
         });
-        found.find(|series| self.stops(series).len() > 1)
+        found.find(|series| self.makes_a_line(series))
+    }
+
+    /// Whether any one variant has the series at two levels. Lone points are no sweep.
+    fn makes_a_line(&self, model: &Series) -> bool {
+        let sides = self.stops(model).into_iter().flat_map(|(_, series)| &series.sides);
+        let mut seen = HashSet::new();
+        sides
+            .filter_map(|side| curves::reading(side).and(Some(side.summary.variant)))
+            .any(|variant| !seen.insert(variant))
     }
 }
 
@@ -133,7 +143,7 @@ fn choose<'a>(report: &Report, sweep: &Sweep, levels: &Levels<'a>) -> Vec<&'a Se
     if chosen.is_empty() {
         chosen.extend(levels.0[0].1.iter().filter(|series| series.headline));
     }
-    chosen.retain(|series| levels.stops(series).len() > 1);
+    chosen.retain(|series| levels.makes_a_line(series));
     chosen.truncate(MAX_PANELS);
     chosen
 }

@@ -31,10 +31,7 @@ struct Content {
 pub fn render(report: &Report, charts: &[Chart]) -> String {
     let phrasing = Phrasing::new(report);
     let sentence = |prose: &Prose| Sentence::from(&phrasing.of(prose));
-    let diagnostics = |warning: bool| {
-        let notes = report.diagnostics.iter().filter(|note| note.warning == warning);
-        notes.map(|note| sentence(&note.message)).collect()
-    };
+
     let findings = report.suites.iter().flat_map(|suite| &suite.findings);
     let slo_results = report.slo.iter().flat_map(|slo| &slo.results);
     let (results_heading, results) = match report.comparisons().next() {
@@ -52,10 +49,10 @@ pub fn render(report: &Report, charts: &[Chart]) -> String {
         details: report.details.iter().map(sentence).collect(),
         grouping: sentence(&report.grouping),
         gate,
-        warnings: diagnostics(true),
+        warnings: report.messages(true).map(sentence).collect(),
         findings: findings.map(sentence).collect(),
         slo: slo_results.map(|result| sentence(&result.text)).collect(),
-        notes: diagnostics(false),
+        notes: report.messages(false).map(sentence).collect(),
         results_heading,
         results,
         runs: tables::runs(report),

@@ -66,16 +66,16 @@ fn add_verdict(document: &mut Document, report: &Report, phrasing: &Phrasing) {
         let sign = if gate.failed { "❌" } else { "✅" };
         document.paragraph(Priority::Verdict, &format!("{sign} {}", sentence(&gate.message)));
     }
-    for (place, warning) in report.diagnostics.iter().filter(|note| note.warning).enumerate() {
-        let quote = format!("> **Warning:** {}", sentence(&warning.message));
+    for (place, warning) in report.messages(true).enumerate() {
+        let quote = format!("> **Warning:** {}", sentence(warning));
         document.paragraph(Priority::of_sentence(place), &quote);
     }
 }
 
 fn add_notes(document: &mut Document, report: &Report, phrasing: &Phrasing, all: bool) {
     const UNFOLDED: usize = 8;
-    let notes = report.diagnostics.iter().filter(|note| !note.warning);
-    let mut notes: Vec<_> = notes.map(|note| sentence(&phrasing.of(&note.message))).collect();
+    let notes = report.messages(false);
+    let mut notes: Vec<_> = notes.map(|note| sentence(&phrasing.of(note))).collect();
     let further = notes.split_off(if all { notes.len() } else { notes.len().min(UNFOLDED) });
     document.list("**Notes**\n\n", notes);
     document.folded(&counted(further.len(), "more note"), |document| document.list("", further));

@@ -70,6 +70,19 @@ fn the_data_decides_which_charts_are_drawn() {
 }
 
 #[test]
+fn variants_that_each_ran_one_level_make_no_sweep() {
+    let mut builder = Builder::new(&["a", "b"]);
+    for variant in 0..2 {
+        builder.workload("serving");
+        let series = builder.series("tpot", "mean", &[&[1.0], &[2.0]], Verdict::Unchanged);
+        series.sides.remove(variant);
+        series.comparisons.clear();
+    }
+    builder.sweep("concurrency", &[16.0, 64.0]);
+    assert_eq!(names(&draw(&builder.report)), ["summary"]);
+}
+
+#[test]
 fn the_summary_draws_a_change_and_its_interval_where_the_axis_says() {
     let mut builder = Builder::new(&["main", "pr"]);
     builder.workload("serving").series("tpot", "mean", &[&[0.005], &[0.004]], Verdict::Improved);

@@ -45,6 +45,18 @@ fn all_unfolds_every_row() {
 }
 
 #[test]
+fn a_note_of_another_kind_is_not_folded_behind_many_alike() {
+    let mut builder = Builder { report: Report::default() };
+    for index in 0..10 {
+        builder.note(prose!("Number {index}."), false);
+    }
+    builder.report.diagnostics[9].code = "single_run";
+    let text = markdown(&builder.report);
+    let (unfolded, folded) = text.split_once("<summary>2 more notes</summary>").unwrap();
+    assert!(unfolded.contains("Number 9.") && folded.contains("Number 8."));
+}
+
+#[test]
 fn links_cannot_be_ended_early() {
     let options = Options {
         artefacts_url: Some("https://example.com/runs/1".to_owned()),

@@ -17,10 +17,11 @@ impl ChangeAxis {
     /// Holds every change and, as far as that leaves them readable, the intervals and bands.
     pub(super) fn new(rows: &[Row]) -> Self {
         let changes = || rows.iter().map(Row::change);
-        let reach = changes().map(f64::abs).fold(0.25, f64::max);
+        let reach = changes().map(f64::abs).fold(0.0, f64::max);
         let ranges = rows.iter().flat_map(|row| [row.comparison.interval, row.comparison.band]);
         let ends = ranges.flatten().flat_map(|(low, high)| [low, high]);
-        let ends = ends.map(|end| end.clamp(-1.25 * reach, 1.25 * reach));
+        let furthest = (1.25 * reach).max(0.7);
+        let ends = ends.map(|end| end.clamp(-furthest, furthest));
         let all = ends.chain(changes()).chain([-0.01, 0.01]);
 
         let mut axis = if reach > LARGEST_LINEAR {

@@ -6,7 +6,7 @@
 use std::f64::consts::SQRT_2;
 use std::ops::Range;
 
-use statrs::distribution::{ContinuousCDF, StudentsT};
+use crate::distribution::quantile;
 
 /// A shorter series is one level: its noise cannot be measured well enough to find steps.
 pub const LEAST_COMMITS: usize = 20;
@@ -22,16 +22,20 @@ const MEDIAN_WINDOW: usize = 7;
 const MEAN_WINDOW: usize = 5;
 /// Each level costs this many times `σ²·ln T`.
 const PENALTY: f64 = 4.0;
+const SHORT_SERIES: usize = 200;
 /// A step is plain if it would be found with this many times the noise between neighbours.
 const PLAIN_STEP: f64 = 2.0;
+/// A step may turn out to lie this many commits from where it fits best.
+const LONGEST_MOVE: usize = 3;
 
 /// A series as a sequence of levels.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Segmentation {
     /// In order, covering the series.
     pub levels: Vec<Level>,
-    /// The series with its outliers drawn in.
-    pub clipped: Vec<f64>,
+    values: Vec<f64>,
+    /// The values with their outliers drawn in.
+    clipped: Vec<f64>,
     /// The standard deviation of one value, widened for autocorrelation.
     pub noise: f64,
 }
@@ -62,11 +66,12 @@ pub fn segment(values: &[f64], threshold: f64, resolution: f64) -> Segmentation 
     let jitter = least_noise.max(spread_at_lag(values, 1) / SQRT_2);
     let clipped = clip(values, CLIP_SIGMAS * jitter);
     // In a short series one step touches most windows, and would pass for noise of its own size.
-    let without_plain_steps = residuals(&clipped, &levels(&clipped, PLAIN_STEP * jitter));
-    let noise = jitter.max(long_run_noise(&without_plain_steps));
+    let flattened = (values.len() <= SHORT_SERIES)
+        .then(|| residuals(&clipped, &levels(&clipped, PLAIN_STEP * jitter)));
+    let noise = jitter.max(long_run_noise(flattened.as_ref().unwrap_or(&clipped)));
     let mut levels = levels(&clipped, noise);
     merge_weak_steps(&mut levels, threshold);
-    Segmentation { levels, clipped, noise }
+    Segmentation { levels, values: values.to_vec(), clipped, noise }
 }
 
 impl Segmentation {
@@ -76,14 +81,47 @@ impl Segmentation {
         }
         // The noise rests on about this many independent windows.
         let freedom = (self.clipped.len() / MEAN_WINDOW) as f64;
-        let t = StudentsT::new(0.0, 1.0, freedom).expect("a series with a step is long");
-        let reach = t.inverse_cdf(0.975) * self.noise.max(self.noise_of_a_long_mean());
+        let reach = quantile(0.975, freedom) * self.noise.max(self.noise_of_a_long_mean());
         let steps = self.levels.windows(2).map(|pair| {
             let weight: f64 = pair.iter().map(|level| 1.0 / level.range.len() as f64).sum();
             let (before, after) = (pair[0].mean, pair[1].mean);
             Step { at: pair[1].range.start, before, after, margin: reach * weight.sqrt() }
         });
         steps.collect()
+    }
+
+    /// The indexes at which the step into level `index` may have happened, with their chances.
+    pub fn places(&self, index: usize) -> Vec<(usize, f64)> {
+        let (before, after) = (&self.levels[index - 1], &self.levels[index]);
+        let found = after.range.start;
+        // Less than half of a level, so that moving both of its ends leaves some of it.
+        let reach = |level: &Level| LONGEST_MOVE.min((level.range.len() - 1) / 2);
+        let cost = |at: usize| {
+            let (span, old, new) =
+                if at < found { (at..found, before, after) } else { (found..at, after, before) };
+            // A value that is far from both levels speaks for neither.
+            let misfit = |x: f64, level: &Level| {
+                ((x - level.mean) / self.noise).abs().min(CLIP_SIGMAS + 1.0).powi(2)
+            };
+            self.values[span].iter().map(|&x| misfit(x, new) - misfit(x, old)).sum::<f64>()
+        };
+        let costs =
+            (found - reach(before)..=found + reach(after)).map(|at| (at, cost(at).max(0.0)));
+        let plausible = costs.filter(|(_, cost)| *cost <= CLIP_SIGMAS.powi(2));
+        let weights: Vec<_> = plausible.map(|(at, cost)| (at, (-cost / 2.0).exp())).collect();
+        let total: f64 = weights.iter().map(|(_, weight)| weight).sum();
+        weights.into_iter().map(|(at, weight)| (at, weight / total)).collect()
+    }
+
+    /// Lets level `index` begin at one of its [`places`](Self::places).
+    pub fn move_step(&mut self, index: usize, at: usize) {
+        self.levels[index - 1] = level(&self.clipped, self.levels[index - 1].range.start..at);
+        self.levels[index] = level(&self.clipped, at..self.levels[index].range.end);
+    }
+
+    /// The sum of the squared deviations of the clipped values from a level's mean.
+    pub fn squares(&self, level: &Level) -> f64 {
+        self.clipped[level.range.clone()].iter().map(|value| (value - level.mean).powi(2)).sum()
     }
 
     /// Autocorrelation counts for more in a level's mean than in a window of five. This takes

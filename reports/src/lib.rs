@@ -5,6 +5,7 @@
 
 pub mod charts;
 pub mod csv;
+pub mod history;
 pub mod html;
 pub mod json;
 mod layout;

@@ -1,0 +1,224 @@
+//! Timelines with their levels and change points, one chart for each workload.
+
+use super::{Change, History, Point, Timeline, Workload};
+use crate::charts::axis::{Axis, extent};
+use crate::charts::canvas::{Anchor, Canvas, Position};
+use crate::charts::figure::{Figure, Key, LEFT, RIGHT, pages};
+use crate::charts::font::{CAPTION, HEADING, TICK};
+use crate::charts::palette::{BAD, Colour, FAINT, GOOD, GRID, INK, Marker};
+use crate::charts::{Chart, number_namesakes};
+use crate::layout::counted;
+
+const MOST_CHARTS: usize = 24;
+const PANELS_PER_CHART: usize = 6;
+const PANEL_HEIGHT: f64 = 172.0;
+/// Every plot spans this, so that a commit has one place in all of them.
+const ACROSS: (f64, f64) = (LEFT + 66.0, RIGHT - 34.0);
+/// With more commits than this, their dots would merge.
+const MOST_DOTS: usize = 100;
+const LEVEL_WIDTH: f64 = 2.25;
+
+/// The charts of workloads that changed come first, and the very first is `summary`.
+pub fn draw(history: &History, all: bool) -> Vec<Chart> {
+    let is_flat = |timeline: &&Timeline| !timeline.has_changed();
+    let mut workloads: Vec<_> = history.featured(all).collect();
+    workloads.sort_by_key(|(_, timelines)| timelines.iter().all(is_flat));
+    workloads.iter_mut().for_each(|(_, timelines)| timelines.sort_by_key(is_flat));
+    let sheets = workloads.iter().flat_map(|(workload, timelines)| {
+        pages(timelines, PANELS_PER_CHART, MOST_CHARTS, "series")
+            .into_iter()
+            .map(move |page| (workload, page))
+    });
+    let sheets: Vec<_> = sheets.collect();
+    let left_out = sheets.len().saturating_sub(MOST_CHARTS);
+    let charts = sheets.iter().take(MOST_CHARTS).map(|(workload, page)| {
+        let mut figure = chart(history, workload, page.items);
+        figure.note(&page.note);
+        if left_out > 0 {
+            figure.note(&format!(
+                "Left out: {}. Choose series with --metric.",
+                counted(left_out, "more chart")
+            ));
+        }
+        figure.finish(&format!("timelines {}", workload.title))
+    });
+    let mut charts: Vec<_> = charts.collect();
+    if let Some(first) = charts.first_mut() {
+        "summary".clone_into(&mut first.name);
+    }
+    number_namesakes(&mut charts);
+    charts
+}
+
+fn values_colour() -> Colour {
+    Marker::nth(1).colour
+}
+
+fn chart(history: &History, workload: &Workload, timelines: &[&Timeline]) -> Figure {
+    let commits = counted(history.commits.len(), "commit");
+    let subtitle =
+        format!("{commits} of {}, oldest first. The axes do not start at zero.", history.branch);
+    let mut figure = Figure::new(&workload.title, &subtitle);
+    let mut legend = vec![
+        (Key::Line(values_colour(), 1.25), "median of a commit's runs".to_owned()),
+        (Key::Line(INK, LEVEL_WIDTH), "level".to_owned()),
+    ];
+    if timelines.iter().any(|timeline| timeline.has_changed()) {
+        legend.extend(
+            [(BAD, "regressed"), (GOOD, "improved")]
+                .map(|(colour, words)| (Key::Dashes(colour), words.to_owned())),
+        );
+    }
+    figure.legend(&legend);
+    for timeline in timelines {
+        Panel::new(history, timeline, figure.top).draw(&mut figure.canvas);
+        figure.top += PANEL_HEIGHT;
+    }
+    figure
+}
+
+struct Panel<'a> {
+    history: &'a History,
+    timeline: &'a Timeline,
+    top: f64,
+    /// From the bottom of the plot to its top.
+    up: (f64, f64),
+    x: Axis,
+    y: Axis,
+}
+
+impl<'a> Panel<'a> {
+    fn new(history: &'a History, timeline: &'a Timeline, top: f64) -> Self {
+        let (low, high) =
+            extent(timeline.points.iter().map(|point| point.value)).unwrap_or_default();
+        // The threshold fits on either side, so that a flat series looks flat.
+        let middle = f64::midpoint(low, high);
+        let reach = timeline.threshold_at(middle);
+        let floor = if low >= 0.0 { 0.0 } else { f64::MIN };
+        let factor = timeline.scale().factor;
+        let y = Axis::linear(
+            low.min(middle - reach).max(floor) * factor,
+            high.max(middle + reach) * factor,
+            3,
+        );
+
+        let commits = history.commits.len();
+        let label = |at: usize| (at as f64, TICK.shorten(&history.commits[at].name, 84.0));
+        let mut ticks: Vec<_> =
+            (0..commits).rev().step_by(commits.div_ceil(9)).map(label).collect();
+        ticks.reverse();
+        let x = Axis { low: -0.5, high: commits as f64 - 0.5, is_log: false, ticks };
+        Self { history, timeline, top, up: (top + PANEL_HEIGHT - 32.0, top + 42.0), x, y }
+    }
+
+    fn place(&self, commit: f64, value: f64) -> Position {
+        (self.x.place(commit, ACROSS), self.y.place(value * self.timeline.scale().factor, self.up))
+    }
+
+    fn draw(&self, canvas: &mut Canvas) {
+        self.draw_heading(canvas);
+        self.draw_axes(canvas);
+        self.draw_values(canvas);
+        for level in &self.timeline.levels {
+            let commit = |point: usize| self.timeline.points[point].commit as f64;
+            let ends = [commit(level.points.start) - 0.5, commit(level.points.end - 1) + 0.5];
+            canvas.line(&ends.map(|commit| self.place(commit, level.value)), INK, LEVEL_WIDTH);
+        }
+        // From the right, so that where labels would collide the newest is kept.
+        let mut free_until = RIGHT;
+        for (index, level) in self.timeline.levels.iter().enumerate().rev() {
+            if let Some(change) = self.history.change(self.timeline, index) {
+                let commit = self.timeline.points[level.points.start].commit as f64;
+                self.draw_change(
+                    canvas,
+                    &change,
+                    self.x.place(commit - 0.5, ACROSS),
+                    &mut free_until,
+                );
+            }
+        }
+    }
+
+    fn draw_heading(&self, canvas: &mut Canvas) {
+        let heading = match self.timeline.scale().symbol {
+            "" => self.timeline.title.to_string(),
+            symbol => format!("{} ({symbol})", self.timeline.title),
+        };
+        let y = self.top + 12.0;
+        canvas.text((LEFT, y), Anchor::Start, HEADING, &HEADING.shorten(&heading, 600.0));
+        if let Some(reason) = self.timeline.not_judged {
+            canvas.text((ACROSS.1, y), Anchor::End, CAPTION, reason.words());
+        }
+    }
+
+    fn draw_axes(&self, canvas: &mut Canvas) {
+        for (value, label) in &self.y.ticks {
+            let y = self.y.place(*value, self.up);
+            canvas.line(&[(ACROSS.0, y), (ACROSS.1, y)], GRID, 1.0);
+            canvas.text((ACROSS.0 - 7.0, y), Anchor::End, TICK, label);
+        }
+        for (commit, _) in &self.x.ticks {
+            let x = self.x.place(*commit, ACROSS);
+            canvas.line(&[(x, self.up.0), (x, self.up.0 + 4.0)], FAINT, 1.0);
+        }
+        self.x.label_across(canvas, ACROSS, self.up.0 + 14.0);
+    }
+
+    fn draw_values(&self, canvas: &mut Canvas) {
+        let place = |point: &Point| self.place(point.commit as f64, point.value);
+        let path: Vec<_> = self.timeline.points.iter().map(place).collect();
+        canvas.line(&extremes_of_each_pixel(&path), values_colour(), 1.0);
+        if path.len() > MOST_DOTS {
+            return;
+        }
+        for (point, at) in self.timeline.points.iter().zip(path) {
+            let commit = &self.history.commits[point.commit];
+            let lines = [
+                format!("{} {}", commit.name, commit.day().unwrap_or_default()),
+                self.timeline.scale().format(point.value),
+            ];
+            canvas.with_tooltip(&lines, |canvas| canvas.ring(at, 1.5, values_colour()));
+        }
+    }
+
+    fn draw_change(&self, canvas: &mut Canvas, change: &Change, x: f64, free_until: &mut f64) {
+        let colour = Colour::of_words(change.step.verdict.tone());
+        let [before, after, size, interval] = change.figures();
+        let lines = [
+            format!(
+                "{} at {}, after {}",
+                change.step.verdict.words(),
+                change.commit.name,
+                change.previous.name
+            ),
+            format!("{before} to {after}: {size} ({interval})"),
+        ];
+        let font = TICK.coloured(colour).bold_if(true);
+        let label = font.shorten(
+            &format!("{} {size} at {}", change.step.verdict.mark(), change.commit.name),
+            200.0,
+        );
+        let half = font.width(&label) / 2.0;
+        let centre = x.clamp(LEFT + half, RIGHT - half);
+        canvas.with_tooltip(&lines, |canvas| {
+            canvas.dashed_line(&[(x, self.up.1 - 4.0), (x, self.up.0)], colour, 1.5);
+            if centre + half <= *free_until {
+                canvas.text((centre, self.up.1 - 12.0), Anchor::Middle, font, &label);
+                *free_until = centre - half - 8.0;
+            }
+        });
+    }
+}
+
+/// The same picture from at most two points a pixel, however long the history.
+fn extremes_of_each_pixel(path: &[Position]) -> Vec<Position> {
+    let columns = path.chunk_by(|a, b| a.0.floor() == b.0.floor());
+    let mut thinned = Vec::new();
+    for column in columns {
+        match (column, extent(column.iter().map(|point| point.1))) {
+            ([(x, _), _, _, ..], Some((low, high))) => thinned.extend([(*x, low), (*x, high)]),
+            _ => thinned.extend(column),
+        }
+    }
+    thinned
+}

@@ -1,0 +1,98 @@
+//! A history as one HTML file that needs no network.
+
+use serde::Serialize;
+
+use super::{Change, History, Timeline};
+use crate::charts::Chart;
+use crate::html::page::{self, Cell, Column, Row, Sentence, Table, class};
+use crate::{Prose, Tone};
+
+#[derive(Serialize)]
+struct Content {
+    title: String,
+    headline: Sentence,
+    details: Vec<Sentence>,
+    gate: Option<(&'static str, Sentence)>,
+    findings: Vec<Sentence>,
+    notes: Vec<Sentence>,
+    changes: Table,
+    series: Table,
+}
+
+pub fn render(history: &History, charts: &[Chart]) -> String {
+    let gate = history.gate.as_ref().map(|gate| {
+        (class(if gate.failed { Tone::Bad } else { Tone::Good }), Sentence::from(&gate.message))
+    });
+    let changes = history.findings.iter().flat_map(|finding| {
+        history.changes_of(finding).map(|change| change_row(finding.commit, &change))
+    });
+    let series = history.timelines.iter().map(|timeline| series_row(history, timeline));
+    let content = Content {
+        title: history.headline.to_string(),
+        headline: Sentence::from(&history.headline),
+        details: sentences(history.details.iter()),
+        gate,
+        findings: sentences(history.findings.iter().map(|finding| &finding.text)),
+        notes: sentences(history.diagnostics.iter().map(|note| &note.message)),
+        changes: table(
+            &["Commit", "After", "Workload", "Metric"],
+            &["Before", "Since", "Change", "95% interval"],
+            "Verdict",
+            changes,
+        ),
+        series: table(&["Workload", "Metric"], &["Commits", "Latest"], "Latest change", series),
+    };
+    page::render(include_str!("history.html"), content, charts)
+}
+
+fn sentences<'a>(prose: impl Iterator<Item = &'a Prose>) -> Vec<Sentence> {
+    prose.map(Sentence::from).collect()
+}
+
+fn table(
+    texts: &[&str],
+    numbers: &[&str],
+    last: &str,
+    mut rows: impl Iterator<Item = Row>,
+) -> Table {
+    let columns = (texts.iter().map(|heading| Column::text(heading)))
+        .chain(numbers.iter().map(|heading| Column::number(heading)))
+        .chain([Column::text(last)]);
+    let shown = rows.by_ref().take(Table::MAX_ROWS).collect();
+    Table { columns: columns.collect(), rows: shown, left_out: rows.count() }
+}
+
+fn change_row(commit: usize, change: &Change) -> Row {
+    let [before, after, size, interval] = change.figures().map(|text| Cell::text(&text));
+    let verdict = change.step.verdict;
+    let cells = vec![
+        Cell::text(&change.commit.name).sorted_by(Some(commit as f64)),
+        Cell::text(&change.previous.name).sorted_by(Some(commit as f64)),
+        Cell::text(&change.workload.title),
+        Cell::text(&change.timeline.title),
+        before.sorted_by(Some(change.before)),
+        after.sorted_by(Some(change.after)),
+        size.sorted_by(Some(change.step.change)).toned(verdict.tone()),
+        interval.sorted_by(Some(change.step.interval.0)),
+        Cell::text(verdict.words()).toned(verdict.tone()),
+    ];
+    Row { group: verdict.words(), cells }
+}
+
+fn series_row(history: &History, timeline: &Timeline) -> Row {
+    let (state, tone) = timeline.state();
+    let group = match timeline.levels[..] {
+        [] => "not judged",
+        _ if timeline.has_changed() => "changed",
+        _ => "no change found",
+    };
+    let commits = timeline.points.len();
+    let cells = vec![
+        Cell::text(&history.workloads[timeline.workload].title),
+        Cell::text(&timeline.title),
+        Cell::text(&commits.to_string()).sorted_by(Some(commits as f64)),
+        Cell::text(&timeline.latest_text()).sorted_by(Some(timeline.latest())),
+        Cell::text(&state).toned(tone),
+    ];
+    Row { group, cells }
+}

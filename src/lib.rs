@@ -29,6 +29,7 @@ mod config;
 mod english;
 mod forge;
 mod frame;
+mod history;
 mod load;
 mod note;
 mod output;

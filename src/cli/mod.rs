@@ -10,6 +10,7 @@ mod listings;
 mod manual;
 mod pictures;
 mod progress;
+mod record;
 
 use std::process::ExitCode;
 
@@ -58,6 +59,8 @@ struct Cli {
 enum Command {
     /// Compare, and keep the report in one comment on a GitHub pull request
     Comment(Box<comment::Args>),
+    /// Add a commit's runs to a history store
+    Record(record::Args),
     /// Write every number that was read, as a table, JSON, CSV or Parquet
     Export(export::Args),
     /// Show what was read from a file, and the numbers that nothing claimed
@@ -81,6 +84,7 @@ pub fn run() -> ExitCode {
     let status = match cli.command {
         None => compare::run(&cli.compare),
         Some(Command::Comment(args)) => comment::run(&args),
+        Some(Command::Record(args)) => done(record::run(&args)),
         Some(Command::Export(args)) => done(export::run(&args)),
         Some(Command::Explain(args)) => done(explain::run(&args)),
         Some(Command::Formats) => done(listings::formats()),

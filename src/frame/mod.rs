@@ -7,6 +7,7 @@ mod export;
 pub(crate) mod import;
 mod row;
 mod runs;
+pub(crate) mod stored;
 
 use std::sync::Arc;
 

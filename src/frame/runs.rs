@@ -23,11 +23,9 @@ pub(crate) struct SeriesName {
     pub metric: Arc<str>,
     pub stat: Arc<str>,
     pub unit: Unit,
-    /// How its first row was printed.
-    pub label: String,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct RunRecord {
     pub id: u32,
     /// Index into [`Runs::variants`].
@@ -42,7 +40,7 @@ pub(crate) struct RunRecord {
     pub readings: Vec<Reading>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Reading {
     pub series: Arc<SeriesName>,
     pub value: Option<f64>,
@@ -150,7 +148,6 @@ impl<'a> Reader<'a> {
                 metric: columns.metric.get(row).into(),
                 stat: columns.stat.get(row).into(),
                 unit: Unit::from_name(columns.unit.get(row)).unwrap_or(Unit::Number),
-                label: columns.label.get(row).to_owned(),
             });
             self.runs.series.push(name.clone());
             name

@@ -60,7 +60,7 @@ pub(super) fn without(name: &str, pieces: &[Piece]) -> String {
 }
 
 /// The server settings that a name holds: `tp2` for `llama-tp2-run1.json`.
-pub(super) fn settings(name: &str) -> Vec<String> {
+pub(crate) fn settings(name: &str) -> Vec<String> {
     static SETTING: LazyLock<Regex> =
         LazyLock::new(|| whole_word("(?:tp|pp|dp|ep|bs|batch|mtp|kv|fp|bf|int|ngl)[-_=]?[0-9]+"));
     let (mut found, mut from) = (Vec::new(), 0);

@@ -21,8 +21,9 @@ use bench_diff_reports::{Prose, name, prose};
 
 use crate::frame::{Frame, SourcedRun};
 use crate::note::Note;
+pub(crate) use file_names::settings as settings_in_name;
 pub(crate) use read::{describe, read_bytes};
-pub(crate) use variants::{Roster, named_like_a_baseline};
+pub(crate) use variants::{Roster, Variant, named_like_a_baseline};
 
 #[derive(Default)]
 pub(crate) struct Options<'a> {
@@ -42,8 +43,16 @@ pub(crate) struct Loaded {
     pub runs: Vec<SourcedRun>,
     pub roster: Roster,
     pub notes: Vec<Note>,
-    /// The name and the bytes of each file with results, if they were asked for.
-    pub raw: Vec<(String, Vec<u8>)>,
+    /// Each file with results, if they were asked for.
+    pub raw: Vec<RawFile>,
+}
+
+pub(crate) struct RawFile {
+    /// As its runs name it, unless it is an export.
+    pub source: String,
+    /// From `NAME=`.
+    pub name: Option<String>,
+    pub bytes: Vec<u8>,
 }
 
 /// The same, as a dataframe.
@@ -87,10 +96,13 @@ pub(crate) fn load_texts(texts: Vec<(String, String)>) -> Result<Loaded> {
 fn assemble(parts: Vec<parts::Part>, options: &Options, mut notes: Vec<Note>) -> Result<Loaded> {
     ensure!(!parts.is_empty(), "no input was given. Name a file or a directory with results");
     let (mut parts, ordered) = parts::arrange(parts, &mut notes);
-    let files = parts.iter_mut().flat_map(|part| &mut part.files);
-    let raw = files
-        .filter_map(|file| Some((file.path.display().to_string(), file.raw.take()?)))
-        .collect();
+    let raw = parts.iter_mut().flat_map(|part| {
+        part.files.iter_mut().filter_map(|file| {
+            let (source, name) = (read::source_name(&file.path), part.name.clone());
+            Some(RawFile { source, name, bytes: file.raw.take()? })
+        })
+    });
+    let raw = raw.collect();
     let (mut entries, mut roster) = variants::assign(parts, ordered);
     for names in options.same {
         regroup::merge(names, &mut entries, &mut roster)?;

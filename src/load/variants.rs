@@ -208,6 +208,11 @@ pub(crate) fn named_like_a_baseline(name: &str) -> bool {
 }
 
 impl Variant {
+    /// One that comes from no input.
+    pub(crate) fn named(name: String) -> Self {
+        Self { name, aliases: Vec::new(), path_name: None, from_first_input: true }
+    }
+
     fn looks_like_a_baseline(&self) -> bool {
         std::iter::once(&self.name).chain(&self.path_name).any(|name| named_like_a_baseline(name))
     }

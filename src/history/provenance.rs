@@ -1,0 +1,100 @@
+//! Which commit, date and branch runs belong to: from the flags, else the input, else git.
+
+use anyhow::{Context, Result, bail, ensure};
+use foldhash::{HashMap, HashSet};
+use jiff::Timestamp;
+
+use super::{DEFAULT_BRANCH, git};
+use crate::english::list;
+use crate::forge::job::variable;
+use crate::frame::SourcedRun;
+
+/// What the user said.
+pub(crate) struct Stated<'a> {
+    pub commit: Option<&'a str>,
+    pub date: Option<Timestamp>,
+    pub branch: Option<&'a str>,
+}
+
+pub(super) struct Provenance {
+    pub branch: String,
+    /// By the id that the runs now have.
+    pub commits: HashMap<String, Lineage>,
+}
+
+pub(super) struct Lineage {
+    pub date: Option<Timestamp>,
+    pub parent: Option<String>,
+}
+
+/// Gives every run its commit, in full where git knows it.
+pub(super) fn settle(runs: &mut [SourcedRun], stated: &Stated) -> Result<Provenance> {
+    let mut seen = HashSet::default();
+    let markers = runs.iter().filter_map(|sourced| sourced.run.commit.as_ref());
+    let marked: Vec<String> = markers.filter(|commit| seen.insert(*commit)).cloned().collect();
+    let names = names(&marked, runs, stated)?;
+    let known = git::look_up(&names);
+    let in_git = known.iter().any(Option::is_some);
+    ensure!(
+        in_git
+            || stated
+                .commit
+                .or(marked.first().map(String::as_str))
+                .is_some_and(|name| name != "HEAD"),
+        "which commit was measured? No input names one, and this is no git checkout. Pass --commit SHA"
+    );
+
+    let (mut ids, mut commits) = (HashMap::default(), HashMap::default());
+    for (name, found) in names.iter().zip(known) {
+        let id = found.as_ref().map_or(*name, |commit| &commit.id).to_owned();
+        let date = stated.date.or(found.as_ref().map(|commit| commit.date));
+        commits
+            .insert(id.clone(), Lineage { date, parent: found.and_then(|commit| commit.parent) });
+        ids.insert(*name, id);
+    }
+    for SourcedRun { run, .. } in runs {
+        let marker = run.commit.as_deref().filter(|_| names.len() > 1);
+        run.commit = Some(ids[marker.unwrap_or(names[0])].clone());
+    }
+    Ok(Provenance { branch: branch(stated, in_git)?, commits })
+}
+
+/// The commits as the user or the inputs call them.
+fn names<'a>(
+    marked: &'a [String],
+    runs: &[SourcedRun],
+    stated: &Stated<'a>,
+) -> Result<Vec<&'a str>> {
+    // One tool may print a commit in full and another its first digits.
+    let longest = marked.iter().max_by_key(|commit| commit.len()).map(String::as_str);
+    let is_abbreviation =
+        |commit: &String| longest.is_some_and(|full| full.len() >= 40 && full.starts_with(commit));
+    if marked.len() < 2 || marked.iter().all(is_abbreviation) {
+        return Ok(vec![stated.commit.or(longest).unwrap_or("HEAD")]);
+    }
+    let listed = list(marked.iter().map(|commit| super::short_name(commit)));
+    if stated.commit.is_some() {
+        bail!(
+            "the inputs name several commits ({listed}), which --commit would count as one. Leave it out"
+        );
+    }
+    if let Some(unmarked) = runs.iter().find(|sourced| sourced.run.commit.is_none()) {
+        bail!(
+            "{}: some of its results name no commit, and others several ({listed}). Put a line \
+             `Commit SHA` before them, or record them on their own with --commit",
+            unmarked.source,
+        );
+    }
+    Ok(marked.iter().map(String::as_str).collect())
+}
+
+/// A repository that does not know the commits is some other project, and its branch says nothing.
+fn branch(stated: &Stated, in_git: bool) -> Result<String> {
+    match stated.branch {
+        Some(branch) => Ok(branch.to_owned()),
+        None if !in_git => Ok(DEFAULT_BRANCH.to_owned()),
+        None => git::branch()
+            .or_else(|| ["GITHUB_HEAD_REF", "GITHUB_REF_NAME"].into_iter().find_map(variable))
+            .context("which branch is this? Git has none checked out. Pass --branch NAME"),
+    }
+}

@@ -1,0 +1,192 @@
+//! Adds runs to a store: one record for each commit of each input.
+
+use std::fmt::Write as _;
+use std::io::Write;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use foldhash::{HashMap, HashSet};
+use jiff::Timestamp;
+use sha2::{Digest, Sha256};
+
+use super::order::parse_time;
+use super::provenance::{self, Provenance, Stated};
+use super::store::Store;
+use super::{configs, short_name};
+use crate::frame::stored::Header;
+use crate::frame::{Frame, SourcedRun};
+use crate::load::{Loaded, RawFile};
+use crate::note::Note;
+
+/// What `record` did.
+pub(crate) struct Recorded {
+    pub branch: String,
+    pub added: Tally,
+    /// What the store had already.
+    pub known: Tally,
+    pub notes: Vec<Note>,
+}
+
+pub(crate) struct Tally {
+    /// In order of appearance.
+    pub commits: Vec<String>,
+    pub runs: usize,
+}
+
+/// A record that is yet to be written.
+struct Draft {
+    header: Header,
+    /// Digests of the commit with the input, and of the commit with the runs.
+    digests: [String; 2],
+    name: String,
+    runs: Vec<SourcedRun>,
+    input: usize,
+    keeps_input: bool,
+}
+
+/// `loaded` has kept its raw files.
+pub(crate) fn record(root: &Path, loaded: Loaded, stated: &Stated) -> Result<Recorded> {
+    let store = Store::open(root)?;
+    let Loaded { mut runs, roster, notes, raw } = loaded;
+    let provenance = provenance::settle(&mut runs, stated)?;
+    let inputs = inputs_of_sources(&runs, &raw)?;
+    configs::keep_apart(&mut runs, &roster, |source| raw[inputs[source]].name.as_deref());
+    let drafts = drafts(runs, &inputs, &raw, &provenance);
+
+    let branch = provenance.branch;
+    let mut is_new = novelty(&store, &branch, &drafts)?.into_iter();
+    let (mut new, known): (Vec<_>, Vec<_>) =
+        drafts.into_iter().partition(|_| is_new.next() == Some(true));
+    let mut kept = HashSet::default();
+    new.iter_mut().for_each(|draft| draft.keeps_input = kept.insert(draft.input));
+    if !new.is_empty() {
+        store.add(&branch, &new, |draft| &draft.name, |draft| draft.encode(&raw[draft.input]))?;
+    }
+    Ok(Recorded { branch, added: tally(&new), known: tally(&known), notes })
+}
+
+fn drafts(
+    runs: Vec<SourcedRun>,
+    sources: &HashMap<Arc<str>, usize>,
+    raw: &[RawFile],
+    provenance: &Provenance,
+) -> Vec<Draft> {
+    let digests: Vec<_> = raw.iter().map(|file| hex(&file.bytes)).collect();
+    let mut groups: Vec<(String, usize, Vec<SourcedRun>)> = Vec::new();
+    let mut places = HashMap::default();
+    for sourced in runs {
+        let (commit, input) =
+            (sourced.run.commit.clone().unwrap_or_default(), sources[&sourced.source]);
+        let place = *places.entry((commit.clone(), input)).or_insert(groups.len());
+        if place == groups.len() {
+            groups.push((commit, input, Vec::new()));
+        }
+        groups[place].2.push(sourced);
+    }
+    let recorded_at = format!("{:.6}", Timestamp::now());
+    let drafts = (0..).zip(groups).map(|(position, (commit, input, runs))| {
+        let lineage = &provenance.commits[&commit];
+        let starts = runs.iter().filter_map(|sourced| parse_time(sourced.run.started_at.as_ref()?));
+        let header = Header {
+            commit_date: lineage.date.map(|date| date.to_string()),
+            parent_commit: lineage.parent.clone(),
+            started_at: starts.min().map(|time| time.to_string()),
+            recorded_at: recorded_at.clone(),
+            position,
+            input_sha256: digests[input].clone(),
+            commit,
+        };
+        Draft::new(header, runs, input)
+    });
+    drafts.collect()
+}
+
+/// The index of each source's file. The runs of an export name the files that it was made from.
+fn inputs_of_sources(runs: &[SourcedRun], raw: &[RawFile]) -> Result<HashMap<Arc<str>, usize>> {
+    let sources: HashSet<_> = runs.iter().map(|sourced| sourced.source.clone()).collect();
+    let indexes: HashMap<_, usize> = raw.iter().map(|file| file.source.as_str()).zip(0..).collect();
+    let exports: Vec<_> =
+        (0..raw.len()).filter(|&at| !sources.contains(&*raw[at].source)).collect();
+    let input = |source: Arc<str>| match (indexes.get(&*source), &exports[..]) {
+        (Some(&input), _) | (None, &[input]) => Ok((source, input)),
+        _ => bail!("several inputs are exports. Record them one at a time"),
+    };
+    sources.into_iter().map(input).collect()
+}
+
+/// Whether each draft is new to the store.
+///
+/// A log that gains a commit every night is another input each time, so the commits of such a
+/// log are also known by their numbers. A damaged record counts as absent, and is replaced.
+fn novelty(store: &Store, branch: &str, drafts: &[Draft]) -> Result<Vec<bool>> {
+    let names = store.names(branch)?;
+    let mut holders: HashMap<&str, Option<&str>> = HashMap::default();
+    for name in &names {
+        holders.extend(name.rsplit('-').take(2).map(|digest| (digest, Some(name.as_str()))));
+    }
+    let mut commits_of_input: HashMap<usize, usize> = HashMap::default();
+    drafts.iter().for_each(|draft| *commits_of_input.entry(draft.input).or_default() += 1);
+    let is_new = drafts.iter().map(|draft| {
+        let digests = &draft.digests[..commits_of_input[&draft.input].min(2)];
+        let mut known = digests.iter().filter_map(|digest| holders.get(digest.as_str()));
+        let is_known = known.any(|holder| holder.is_none_or(|name| store.is_whole(branch, name)));
+        // Two copies of one file are one input.
+        holders.insert(&draft.digests[0], None);
+        !is_known
+    });
+    Ok(is_new.collect())
+}
+
+fn tally(drafts: &[Draft]) -> Tally {
+    let mut seen = HashSet::default();
+    let commits =
+        drafts.iter().map(|draft| &draft.header.commit).filter(|commit| seen.insert(*commit));
+    Tally {
+        commits: commits.cloned().collect(),
+        runs: drafts.iter().map(|draft| draft.runs.len()).sum(),
+    }
+}
+
+impl Draft {
+    fn new(header: Header, mut runs: Vec<SourcedRun>, input: usize) -> Self {
+        let name = short_name(&header.commit).to_owned();
+        let mut numbers = String::new();
+        for SourcedRun { run, .. } in &mut runs {
+            run.variant = Some(name.clone());
+            let _ = writeln!(
+                numbers,
+                "{} {} {}",
+                run.benchmark,
+                run.params.to_json(),
+                run.env.to_json()
+            );
+            for x in &run.observations {
+                let _ =
+                    writeln!(numbers, "{} {} {:x?}", x.metric, x.stat, x.value.map(f64::to_bits));
+            }
+        }
+        let digest = |of: &str| hex(format!("{}\n{of}", header.commit).as_bytes())[..16].to_owned();
+        let digests = [digest(&header.input_sha256), digest(&numbers)];
+        let readable: String = name.chars().filter(char::is_ascii_alphanumeric).take(20).collect();
+        let name = format!("{readable}-{}-{}", digests[0], digests[1]);
+        Self { header, digests, name, runs, input, keeps_input: false }
+    }
+
+    fn encode(&self, input: &RawFile) -> Result<Vec<u8>> {
+        let compressed = self.keeps_input.then(|| gzip(&input.bytes)).transpose()?;
+        Frame::from_runs(self.runs.clone())?.to_record(&self.header, compressed.as_deref())
+    }
+}
+
+fn gzip(bytes: &[u8]) -> std::io::Result<Vec<u8>> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(bytes)?;
+    encoder.finish()
+}
+
+fn hex(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}

@@ -11,7 +11,7 @@ use super::progress::Progress;
 use super::{GATE_FAILED, display, pictures};
 use crate::compare::{self, Baseline, FailOn, Objective, SeriesPattern, Settings, Warmup};
 use crate::config::Percent;
-use crate::output;
+use crate::{history, output};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -30,6 +30,12 @@ pub(super) struct ComparisonArgs {
     /// The baseline's name, or a part of it that no other variant has
     #[arg(long, value_name = "NAME")]
     baseline: Option<String>,
+    /// Judge the inputs against the history that `bench-diff record` keeps in this folder
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["baseline", "step", "by"], value_hint = clap::ValueHint::DirPath)]
+    store: Option<PathBuf>,
+    /// The branch of --store that is the baseline [default: main]
+    #[arg(long, value_name = "NAME", requires = "store")]
+    branch: Option<String>,
     /// Compare each variant with the one before it
     #[arg(long)]
     step: bool,
@@ -96,7 +102,12 @@ impl ComparisonArgs {
             allow_missing: self.allow_missing,
         };
         progress.set("comparing");
-        compare::compare(&loaded.into_dataset()?, &settings)
+        let dataset = loaded.into_dataset()?;
+        let branch = self.branch.as_deref().unwrap_or(history::DEFAULT_BRANCH);
+        match &self.store {
+            Some(store) => history::compare(&dataset, store, branch, &settings),
+            None => compare::compare(&dataset, &settings),
+        }
     }
 }
 

@@ -5,6 +5,7 @@ mod compare;
 mod display;
 mod explain;
 mod export;
+mod history;
 mod inputs;
 mod listings;
 mod manual;
@@ -61,6 +62,8 @@ enum Command {
     Comment(Box<comment::Args>),
     /// Add a commit's runs to a history store
     Record(record::Args),
+    /// Show a store's trends, and the commits that changed them
+    History(history::Args),
     /// Write every number that was read, as a table, JSON, CSV or Parquet
     Export(export::Args),
     /// Show what was read from a file, and the numbers that nothing claimed
@@ -85,6 +88,7 @@ pub fn run() -> ExitCode {
         None => compare::run(&cli.compare),
         Some(Command::Comment(args)) => comment::run(&args),
         Some(Command::Record(args)) => done(record::run(&args)),
+        Some(Command::History(args)) => history::run(&args),
         Some(Command::Export(args)) => done(export::run(&args)),
         Some(Command::Explain(args)) => done(explain::run(&args)),
         Some(Command::Formats) => done(listings::formats()),

@@ -23,7 +23,7 @@ pub(crate) struct Block {
     pub is_history: bool,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Repeat {
     pub record: RunRecord,
     pub aside: Option<Aside>,

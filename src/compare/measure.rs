@@ -74,6 +74,13 @@ pub(super) fn side(block: &Block, rule: &Rule, first_run: u32) -> Option<(Side, 
             Some(_) => caveat = objection,
         }
     }
+    let trend = block
+        .is_history
+        .then(|| against_history::keep_latest_level(block, rule, &mut points, first_run))
+        .flatten();
+    if trend.is_some() {
+        counted.drain(..counted.len() - points.iter().filter(|point| point.kept).count());
+    }
     let mut summary = Summary { variant: block.variant, value: None, runs: counted.len() };
     if counted.is_empty() {
         summary.value =
@@ -84,9 +91,9 @@ pub(super) fn side(block: &Block, rule: &Rule, first_run: u32) -> Option<(Side, 
     let runs = counted.iter().map(|(run, _)| *run);
     let measure = match rule.test {
         Test::Ratio if rule.better.is_none() => None,
-        Test::Ratio if block.is_history => {
-            against_history::level(rule, runs, &mut summary).map(Measure::Level)
-        }
+        Test::Ratio if block.is_history => trend
+            .and_then(|trend| against_history::level(&trend, rule, &mut summary))
+            .map(Measure::Level),
         Test::Ratio => sample(rule, runs).map(|sample| {
             summary.runs = sample.runs();
             // Equal values stay exactly as they were read.

@@ -22,33 +22,45 @@ mod slo;
 mod study;
 mod suites;
 mod sweeps;
+mod timelines;
 mod titles;
+mod trend;
 mod words;
 
 use anyhow::Result;
 use bench_diff_reports::{Diagnostic, Report, name, prose};
 
-use crate::load::Dataset;
+use crate::frame::Runs;
+use crate::load::{Dataset, Roster};
 use crate::note::Note;
 use rules::Rules;
 pub(crate) use rules::{default_threshold, prior_and_threshold};
 pub(crate) use settings::{Baseline, FailOn, Override, SeriesPattern, Settings, Warmup};
 pub(crate) use slo::Objective;
 use study::Study;
+pub(crate) use timelines::{Standing, Timelines, timelines};
 
 pub(crate) fn compare(dataset: &Dataset, settings: &Settings) -> Result<Report> {
-    let Dataset { frame, roster, .. } = dataset;
+    compare_runs(dataset.frame.runs()?, &dataset.roster, &dataset.notes, settings)
+}
+
+/// The same, for runs that have not all come from the inputs.
+pub(crate) fn compare_runs(
+    runs: Runs,
+    roster: &Roster,
+    input_notes: &[Note],
+    settings: &Settings,
+) -> Result<Report> {
     let (baseline, order_warning) = roster.baseline(settings.baseline.name())?;
     let mut notes = Vec::from_iter(order_warning);
     let variants: Vec<&str> = roster.variants.iter().map(|variant| variant.name.as_str()).collect();
 
-    let runs = frame.runs()?;
     let rules = Rules::new(&runs.series, settings)?;
-    let mut blocks = block::pool(runs, &variants, roster.varied.as_deref());
-    if let Baseline::History(_) = settings.baseline {
-        blocks.iter_mut().for_each(|block| block.is_history = block.variant == baseline);
-    }
+    let blocks = block::pool(runs, &variants, roster.varied.as_deref());
     let mut workloads = matching::across_variants(blocks, baseline);
+    if let Baseline::History(branch) = &settings.baseline {
+        against_history::prepare(&mut workloads, baseline, branch, &mut notes);
+    }
     titles::assign(&mut workloads);
     screening::screen(&mut workloads, &rules, settings.warmup, &variants, &mut notes);
     let suites = suites::arrange(&workloads, &variants, baseline, settings.step);
@@ -59,6 +71,9 @@ pub(crate) fn compare(dataset: &Dataset, settings: &Settings) -> Result<Report> 
     let noise = judge::judge(&mut study, settings.fresh_starts);
     study.report.suites = ranking::rank(&study, &suites, &noise);
     words::write(&mut study, &workloads, &suites, &mut notes);
+    if let Baseline::History(branch) = &settings.baseline {
+        notes.extend(against_history::inherited_changes(&study, branch));
+    }
     study.report.slo = slo::evaluate(&study.report, &settings.objectives)?;
     study.report.gate = settings
         .fail_on
@@ -79,7 +94,7 @@ pub(crate) fn compare(dataset: &Dataset, settings: &Settings) -> Result<Report> 
             name(variants[baseline])
         );
     }
-    notes.extend(dataset.notes.iter().cloned());
+    notes.extend(input_notes.iter().cloned());
     report.diagnostics = diagnostics(notes, &variants);
     Ok(report)
 }

@@ -3,16 +3,23 @@
 //! `record` adds to a `store`. A `branch` is read back in the `order` of its commits, and becomes
 //! either a `report` of its change points or the `baseline` of a comparison.
 
+mod baseline;
+mod branch;
+#[cfg(test)]
+mod calibration;
 mod configs;
 mod git;
 mod order;
 mod provenance;
 mod record;
+mod report;
 mod store;
 
+pub(crate) use baseline::compare;
 pub(crate) use order::parse_time;
 pub(crate) use provenance::Stated;
 pub(crate) use record::{Recorded, Tally, record};
+pub(crate) use report::{Query, report};
 
 pub(crate) const DEFAULT_BRANCH: &str = "main";
 

@@ -4,6 +4,7 @@ mod comment;
 mod export;
 mod gate;
 mod github;
+mod history;
 mod many_variants;
 mod pictures;
 mod properties;

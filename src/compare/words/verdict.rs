@@ -7,6 +7,7 @@ use bench_diff_reports::{
 };
 
 use super::{magnitude, subject, variants_with_one_run};
+use crate::compare::against_history;
 use crate::compare::judge::{has_moved, is_substantive};
 use crate::compare::rules::Rule;
 use crate::compare::study::Study;
@@ -93,7 +94,7 @@ pub(super) fn of_two(study: &Study, pair: Pair) -> (Prose, Vec<Prose>) {
         verdict,
         VariantVerdict::Improved | VariantVerdict::Regressed | VariantVerdict::Unchanged
     ) {
-        details.extend(advice(&rows));
+        details.extend(advice(&rows).map(|usual| against_history::advice(study).unwrap_or(usual)));
     }
     (headline, details)
 }

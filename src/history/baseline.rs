@@ -1,0 +1,128 @@
+//! A comparison whose baseline is a branch of the store.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+use bench_diff_parsers::Scalar;
+use bench_diff_reports::{Report, name, prose};
+use foldhash::HashSet;
+
+use super::branch::{Branch, grouped};
+use crate::compare::{self, Baseline, Settings};
+use crate::english::{count, list};
+use crate::frame::{IDENTITY_KEYS, RunRecord, Runs};
+use crate::load::{Dataset, Variant};
+
+/// Judges every variant of `dataset` against `branch`.
+pub(crate) fn compare(
+    dataset: &Dataset,
+    root: &Path,
+    branch: &str,
+    settings: &Settings,
+) -> Result<Report> {
+    let mut runs = dataset.frame.runs()?;
+    let mut history = Branch::read(root, Some(branch), runs.series)?;
+    runs.series = history.series;
+    adopt_configs(&mut runs, &history.runs);
+    let candidates: Vec<&RunRecord> = runs.groups.iter().flatten().collect();
+    keep_comparable(&mut history.runs, &candidates, branch)?;
+    let last = history.runs.last().map_or(0, |run| history.commit_of_run[run.id as usize]);
+
+    let mut roster = dataset.roster.clone();
+    let is_taken = roster.variants.iter().any(|variant| variant.name == branch);
+    let baseline = if is_taken { format!("{branch} (history)") } else { branch.to_owned() };
+    roster.variants.insert(0, Variant::named(baseline.clone()));
+    history.runs.iter_mut().for_each(|run| run.variant = runs.variants.len());
+    runs.variants.push(baseline.as_str().into());
+    runs.groups.splice(..0, grouped(history.runs));
+
+    let settings = Settings { baseline: Baseline::History(baseline), ..settings.clone() };
+    let mut report = compare::compare_runs(runs, &roster, &dataset.notes, &settings)?;
+    let is_short = report.diagnostics.iter().any(|note| note.code == "short_history");
+    let counting =
+        if is_short { "" } else { " Each commit of a series' latest level counts as one run." };
+    report.grouping = prose!(
+        "The baseline is the history of {} in {}: {}, up to {}.{counting}",
+        name(branch),
+        name(&root.display().to_string()),
+        count(last + 1, "commit"),
+        name(&history.commits[last].name),
+    );
+    Ok(report)
+}
+
+/// A candidate that is named like one of the history's configs is that config, as in `record`.
+fn adopt_configs(runs: &mut Runs, history: &[RunRecord]) {
+    let configs: HashSet<&str> =
+        history.iter().filter_map(|run| text(run.params.get("config")?)).collect();
+    for run in runs.groups.iter_mut().flatten() {
+        let config = super::configs::within(&runs.variants[run.variant], &run.params);
+        if configs.contains(config.as_str()) {
+            Arc::make_mut(&mut run.params).set("config", config);
+        }
+    }
+}
+
+fn text(value: &Scalar) -> Option<&str> {
+    match value {
+        Scalar::Text(text) => Some(text),
+        Scalar::Number(_) => None,
+    }
+}
+
+/// The model, dataset, hardware and config of a run, where known.
+fn setup(run: &RunRecord) -> [Option<&Scalar>; 4] {
+    let [model, dataset, hardware] = IDENTITY_KEYS.map(|key| run.env.get(key));
+    [model, dataset, hardware, run.params.get("config")]
+}
+
+fn describe(run: &RunRecord) -> String {
+    let known: Vec<_> = setup(run).into_iter().flatten().map(ToString::to_string).collect();
+    format!("`{}`", known.join(", "))
+}
+
+/// Between two inputs another model or machine may be what is under test. In a store it is
+/// another job's history, and no baseline for this one.
+fn keep_comparable(
+    history: &mut Vec<RunRecord>,
+    candidates: &[&RunRecord],
+    branch: &str,
+) -> Result<()> {
+    let agree = |a: &RunRecord, b: &RunRecord| {
+        setup(a).into_iter().zip(setup(b)).all(|(a, b)| a.zip(b).is_none_or(|(a, b)| a == b))
+    };
+    let mut distinct = candidates.to_vec();
+    distinct.dedup_by(|a, b| a.benchmark == b.benchmark && setup(a) == setup(b));
+    let (kept, others): (Vec<_>, Vec<_>) =
+        history.drain(..).partition(|run| distinct.iter().any(|own| agree(run, own)));
+    ensure!(
+        !kept.is_empty(),
+        "`{branch}` has no history for {}, only for {}. Record a commit with the same model, \
+         dataset and hardware first",
+        describe(candidates[0]),
+        list(others.iter().map(describe).collect::<BTreeSet<_>>()),
+    );
+    for own in distinct {
+        let fitting: Vec<_> =
+            kept.iter().filter(|run| run.benchmark == own.benchmark && agree(run, own)).collect();
+        for (index, key) in
+            IDENTITY_KEYS.iter().enumerate().filter(|(index, _)| setup(own)[*index].is_none())
+        {
+            let same_workload = fitting.iter().filter(|run| run.params == own.params);
+            let values: BTreeSet<_> =
+                same_workload.filter_map(|run| Some(setup(run)[index]?.to_string())).collect();
+            if values.len() > 1 {
+                bail!(
+                    "{} does not say which {key} it ran on, and `{branch}` has several: {}. Give \
+                     results that name it, or keep one store for each",
+                    own.source,
+                    list(values),
+                );
+            }
+        }
+    }
+    *history = kept;
+    Ok(())
+}

@@ -1,0 +1,177 @@
+//! What `history` finds, what it leaves alone, and how each output says so.
+
+use serde_json::json;
+use unicode_width::UnicodeWidthStr;
+
+use super::{TPOT, block, commit, log, step, tpot};
+use crate::support::{Sandbox, assert_close, assert_says, only, select};
+
+const HISTORY: [&str; 3] = ["history", "--store", "store"];
+const THROUGHPUT: &str = "Output token throughput (tok/s)";
+
+/// TPOT and throughput get 10% worse at commit 15, and TTFT halves at commit 30.
+fn two_changes() -> Sandbox {
+    Sandbox::with_history(&log(40, |index, noise| {
+        block(&[
+            ("Successful requests", 200.0),
+            (THROUGHPUT, step(index, 15, 1000.0, 900.0) / noise),
+            ("Median TTFT (ms)", step(index, 30, 80.0, 40.0) * noise),
+            (TPOT, step(index, 15, 50.0, 55.0) * noise * if index == 7 { 3.0 } else { 1.0 }),
+        ])
+    }))
+}
+
+#[test]
+fn each_change_has_its_commits_its_size_and_its_verdict() {
+    let changes = &two_changes().history(&[])["changes"];
+    assert_eq!(changes.as_array().unwrap().len(), 3);
+    for (metric, at, size, verdict) in [
+        ("tpot", 15, 0.1, "regressed"),
+        ("output_throughput", 15, -0.1, "regressed"),
+        ("ttft", 30, -0.5, "improved"),
+    ] {
+        let commits = (commit(at), commit(at - 1));
+        let pattern = json!({"metric": metric, "commit": commits.0, "previous_commit": commits.1, "verdict": verdict});
+        let change = only(changes, pattern);
+        assert_close(&change["change"], size, 0.01);
+        assert!(
+            change["change_low"].as_f64() < Some(size)
+                && Some(size) < change["change_high"].as_f64()
+        );
+    }
+}
+
+#[test]
+fn every_output_makes_one_finding_of_one_commit() {
+    let sandbox = two_changes();
+    let (first, previous) = (&commit(15)[..8], &commit(14)[..8]);
+    let table = sandbox.text(&[&HISTORY[..], &["--html", "page.html", "--png", "charts"]].concat());
+    assert_says(&table, "2 changes in 40 commits");
+    assert_says(&table, &format!("Regressed at {first}, after {previous}: 2 series got worse."));
+    assert!(table.contains('█') && table.lines().all(|line| line.width() <= 80), "{table}");
+    let markdown = sandbox.text(&[&HISTORY[..], &["--format", "markdown"]].concat());
+    assert_says(
+        &markdown,
+        &format!("Regressed at `{first}`, after `{previous}`: 2 series got worse."),
+    );
+    let page = sandbox.read("page.html");
+    assert_says(&page, &format!("Regressed at <code>{first}</code>"));
+    assert_eq!(page.matches(&format!("<title>regressed at {first}, after {previous}")).count(), 2);
+    assert!(std::fs::read(sandbox.path("charts/summary.png")).unwrap().starts_with(b"\x89PNG"));
+
+    sandbox.text(&[&HISTORY[..], &["-o", "changes.csv"]].concat());
+    let mut csv = csv::Reader::from_path(sandbox.path("changes.csv")).unwrap();
+    let rows: Vec<std::collections::HashMap<String, String>> =
+        csv.deserialize().map(Result::unwrap).collect();
+    let found: Vec<_> =
+        rows.iter().map(|row| (&*row["metric"], row["commit"].clone(), &*row["verdict"])).collect();
+    let (worse, better) = ("regressed", "improved");
+    assert_eq!(
+        found,
+        [
+            ("output_throughput", commit(15), worse),
+            ("tpot", commit(15), worse),
+            ("ttft", commit(30), better)
+        ]
+    );
+}
+
+#[test]
+fn a_series_that_is_in_doubt_follows_the_others_to_their_commit() {
+    let sandbox = Sandbox::with_history(&log(60, |index, _| {
+        let wobble = 1.0 + 0.01 * [1.0, -1.0, 0.0][index % 3];
+        // Commit 29 is a little nearer to the later level than to its own.
+        let doubtful = if index == 29 { 51.4 } else { step(index, 30, 50.0, 52.5) * wobble };
+        block(&[(THROUGHPUT, step(index, 30, 1000.0, 800.0) * wobble), (TPOT, doubtful)])
+    }));
+    assert_eq!(sandbox.history(&["--metric", "tpot"])["changes"][0]["commit"], commit(29));
+    assert_eq!(select(&sandbox.history(&[])["changes"], json!({"commit": commit(30)})).len(), 2);
+}
+
+#[test]
+fn the_gate_looks_at_the_last_commits() {
+    let sandbox = two_changes();
+    let status = |args: &[&str]| {
+        sandbox.run(&[&HISTORY[..], &["--fail-on", "regressed"], args].concat()).status
+    };
+    assert_eq!([status(&[]), status(&["--last", "25"]), status(&["--last", "24"])], [1, 1, 0]);
+    assert_eq!([status(&["--metric", "ttft"]), status(&["--threshold", "15"])], [0, 0]);
+}
+
+#[test]
+fn a_short_history_shows_its_trend_and_says_how_many_commits_it_needs() {
+    let sandbox = Sandbox::with_history(&log(12, |index, _| tpot(step(index, 6, 50.0, 70.0))));
+    let table = sandbox.text(&HISTORY);
+    assert_says(&table, "that takes 20, so record 8 more");
+    assert_says(&table, "median TPOT ▁▁▁▁▁▁██████ 70.0 ms");
+    assert_eq!(sandbox.history(&[])["changes"], json!([]));
+}
+
+#[test]
+fn a_change_that_has_not_lasted_is_only_a_note() {
+    let history =
+        Sandbox::with_history(&log(30, |index, noise| tpot(step(index, 28, 50.0, 60.0) * noise)))
+            .history(&[]);
+    assert_eq!(history["changes"], json!([]));
+    only(&history["diagnostics"], json!({"code": "unconfirmed_change"}));
+}
+
+#[test]
+fn failing_runs_show_as_failures_and_not_as_speed() {
+    let sandbox = Sandbox::with_history(&log(40, |index, noise| {
+        let failed = step(index, 30, 0.0, 100.0);
+        let speed = step(index, 30, 50.0, 20.0) * noise;
+        block(&[
+            ("Successful requests", 200.0 - failed),
+            ("Failed requests", failed),
+            (TPOT, speed),
+        ])
+    }));
+    let changes = &sandbox.history(&[])["changes"];
+    let change = only(changes, json!({}));
+    assert_eq!(
+        [&change["metric"], &change["verdict"], &change["change_kind"]],
+        ["failed_requests", "regressed", "absolute"]
+    );
+    assert_close(&change["change"], 0.5, 1e-9);
+}
+
+#[test]
+fn only_steps_that_a_comparison_would_judge_count() {
+    // The client's rate holds until the server falls behind at commit 30.
+    let sandbox = Sandbox::with_history(&log(40, |index, noise| {
+        let completed = step(index, 30, step(index, 15, 10.0, 9.3), 6.0);
+        let speculated = step(index, 15, 1.0, 2.5);
+        block(&[
+            ("Request rate configured (RPS)", 10.0),
+            ("Request throughput (req/s)", completed),
+            (THROUGHPUT, 100.0 * completed),
+            ("Peak output token throughput (tok/s)", 100.0 * speculated),
+            (TPOT, 50.0 * noise),
+            ("Median ITL (ms)", 50.0 * noise * speculated),
+        ])
+    }));
+    let history = sandbox.history(&[]);
+    let change = only(&history["changes"], json!({}));
+    assert_eq!([&change["metric"], &change["commit"]], ["output_throughput", &commit(30)]);
+    only(&history["series"], json!({"metric": "request_throughput", "reason": "duplicate"}));
+    only(&history["series"], json!({"metric": "peak_output_throughput", "reason": "no_direction"}));
+}
+
+#[test]
+fn names_from_the_inputs_stay_text() {
+    let sandbox = Sandbox::new();
+    let name = "<script>@all|`x`";
+    sandbox.write("run.txt", tpot(50.0)).record(&[
+        &format!("{name}=run.txt"),
+        "--commit",
+        name,
+        "--branch",
+        name,
+    ]);
+    let markdown =
+        sandbox.text(&[&HISTORY[..], &["--format", "markdown", "--html", "page.html"]].concat());
+    let outside_code: String = markdown.split("``").step_by(2).collect();
+    assert!(markdown.contains("@all") && !outside_code.contains("@all"), "{markdown}");
+    assert!(!sandbox.read("page.html").contains("<script>@all"));
+}

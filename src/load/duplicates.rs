@@ -48,14 +48,9 @@ fn find(files: &[File]) -> HashMap<Place, Place> {
     // The fullest and most precise account of a run comes first, and is the one that is kept.
     order.sort_by_cached_key(|&index| {
         let file = &files[index];
-        let first = file.runs().flat_map(results).next();
+        let is_rounded = file.runs().flat_map(results).all(|x| x.resolution > 0.0);
         let fullest = file.runs().map(|run| run.observations.len()).max();
-        (
-            first.is_some_and(|x| x.resolution > 0.0),
-            is_summary(file),
-            std::cmp::Reverse(fullest),
-            file.entries.len(),
-        )
+        (is_rounded, is_summary(file), std::cmp::Reverse(fullest), file.entries.len())
     });
     let mut kept = Index::default();
     let mut restatements = HashMap::new();
@@ -70,7 +65,7 @@ fn find(files: &[File]) -> HashMap<Place, Place> {
                 let is_other_account = other.format != run.format
                     || is_summary(file) != is_summary(other_file)
                     || file.entries.len() != other_file.entries.len()
-                        && results(run).all(|x| x.resolution == 0.0);
+                        && results(run).any(|x| x.resolution == 0.0);
                 is_other_account && !claimed.contains(place) && agree(run, other)
             });
             match original {
@@ -123,28 +118,35 @@ fn agree(a: &Run, b: &Run) -> bool {
 
 /// Runs by the value of each result, so that finding a twin does not take a look at every run.
 #[derive(Default)]
-struct Index<'a>(HashMap<(&'a str, &'a str), BTreeSet<(u64, Place)>>);
+struct Index<'a>(HashMap<(&'a str, &'a str), Values>);
+
+#[derive(Default)]
+struct Values {
+    /// Positive floats sort as their bits do.
+    by_bits: BTreeSet<(u64, Place)>,
+    widest_tolerance: f64,
+}
 
 impl<'a> Index<'a> {
     fn insert(&mut self, run: &'a Run, place: Place) {
         for x in results(run) {
-            // Positive floats sort as their bits do.
-            let bits = x.value.unwrap_or(0.0).to_bits();
-            self.0.entry((&x.metric, &x.stat)).or_default().insert((bits, place));
+            let values = self.0.entry((&x.metric, &x.stat)).or_default();
+            values.by_bits.insert((x.value.unwrap_or(0.0).to_bits(), place));
+            values.widest_tolerance = values.widest_tolerance.max(tolerance(x));
         }
     }
 
-    /// The runs that agree with `run` on one of its most precisely printed results.
+    /// The runs that agree with `run` on the result that tells runs apart best.
     fn near(&self, run: &'a Run) -> impl Iterator<Item = Place> {
-        let precision = |x: &Observation| tolerance(x) / x.value.unwrap_or(1.0);
-        let known = results(run)
-            .filter_map(|x| Some((x, self.0.get(&(x.metric.as_ref(), x.stat.as_ref()))?)));
-        let anchor = known.min_by(|a, b| precision(a.0).total_cmp(&precision(b.0)));
-        anchor.into_iter().flat_map(|(x, places)| {
-            let (value, margin) = (x.value.unwrap_or(0.0), 2.0 * tolerance(x));
+        let known = results(run).filter_map(|x| {
+            let values = self.0.get(&(x.metric.as_ref(), x.stat.as_ref()))?;
+            Some((x.value?, tolerance(x) + values.widest_tolerance, values))
+        });
+        let anchor = known.min_by(|a, b| (a.1 / a.0).total_cmp(&(b.1 / b.0)));
+        anchor.into_iter().flat_map(|(value, margin, values)| {
             let low = ((value - margin).max(0.0).to_bits(), (0, 0));
             let high = ((value + margin).to_bits(), (usize::MAX, usize::MAX));
-            places.range(low..=high).map(|&(_, place)| place)
+            values.by_bits.range(low..=high).map(|&(_, place)| place)
         })
     }
 }

@@ -25,6 +25,11 @@ pub(crate) fn names<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String
     list(items.into_iter().map(|item| name(item.as_ref())))
 }
 
+/// A workload's title for use in prose, where its commas would run into the sentence's.
+pub(crate) fn quoted(title: &str) -> String {
+    format!("\"{}\"", name(title))
+}
+
 /// "1 run", "3 runs".
 pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

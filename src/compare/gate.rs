@@ -9,7 +9,7 @@ use super::rules::Test;
 use super::study::Study;
 use super::suites::Suites;
 use super::{FailOn, judge, words};
-use crate::english::{agree, count, list, names};
+use crate::english::{agree, count, list, names, quoted};
 use crate::note::Note;
 
 pub(super) fn apply(
@@ -104,7 +104,9 @@ fn gaps(study: &Study, suites: &Suites) -> Vec<String> {
                 gaps.push(format!("{candidate} has nothing comparable with {baseline}"))
             }
             [] => {}
-            [only] => gaps.push(format!("{candidate} has no comparable result for {}", name(only))),
+            [only] => {
+                gaps.push(format!("{candidate} has no comparable result for {}", quoted(only)))
+            }
             _ => gaps.push(format!(
                 "{candidate} has no comparable result for {} of {baseline}",
                 count(lacking.len(), "workload")

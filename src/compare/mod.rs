@@ -8,6 +8,7 @@ mod against_history;
 mod block;
 mod gate;
 mod geomean;
+mod headlines;
 mod judge;
 mod matching;
 mod measure;

@@ -7,7 +7,7 @@ use super::block::Block;
 use super::restatement;
 use super::rules::Rule;
 use super::shape::{self, TOLERANCE};
-use crate::english::list;
+use crate::english::{list, quoted};
 use crate::frame::RunRecord;
 use crate::note::Note;
 
@@ -82,7 +82,7 @@ impl<'a> Pairing<'a> {
             a.requests(b).into_iter().chain(a.lengths(b)).filter(|sizes| sizes.gap() > NOTEWORTHY);
         let sizes: Vec<String> = sizes.map(|sizes| sizes.to_string()).collect();
         if !sizes.is_empty() {
-            let (sides, workload, sizes) = (sides(), name(workload), list(sizes));
+            let (sides, workload, sizes) = (sides(), quoted(workload), list(sizes));
             note(
                 "workload_differs",
                 prose!(
@@ -134,7 +134,7 @@ impl<'a> Pairing<'a> {
 pub(super) fn mismatch(sides: &str, workload: &str, differences: &[String]) -> Prose {
     prose!(
         "{sides} are not compared on {}: they differ in {}. Run the same workload on both.",
-        name(workload),
+        quoted(workload),
         list(differences)
     )
 }

@@ -13,7 +13,7 @@ use super::matching::Workload;
 use super::measure;
 use super::rules::{Rule, Rules};
 use super::words::term;
-use crate::english::{count, names, thousands};
+use crate::english::{count, list, quoted, thousands};
 use crate::frame::RunRecord;
 use crate::note::Note;
 
@@ -78,7 +78,7 @@ impl Screening<'_> {
 
     /// "pr on serving, 200 requests".
     fn subject(&self) -> String {
-        format!("{} on {}", name(self.variant), name(self.workload))
+        format!("{} on {}", name(self.variant), quoted(self.workload))
     }
 
     fn note(&mut self, code: &'static str, run: usize, message: Prose) {
@@ -199,14 +199,18 @@ impl Screening<'_> {
         let tested = timings.iter().filter_map(|rule| {
             let sample =
                 measure::sample(rule, self.block.kept()).filter(|sample| sample.runs() >= 2)?;
-            Some(sample.is_unstable(rule.prior).then_some(&rule.title))
+            Some(sample.is_unstable(rule.prior).then_some(rule))
         });
         let unstable = enough(tested);
         if !unstable.is_empty() {
             let message = prose!(
                 "the runs of {} disagree far more than is usual, in {}. Look for a stall or for other load on the machine.",
                 self.subject(),
-                names(unstable.into_iter().take(2)),
+                list(unstable.iter().take(2).map(|rule| term(
+                    rule.metric(),
+                    &rule.name.stat,
+                    &rule.title
+                ))),
             );
             self.note("unstable", 0, message);
         }

@@ -1,6 +1,6 @@
 //! Lays out the report's series and rows, and keeps the evidence behind each side.
 
-use bench_diff_parsers::catalogue::{Better, Kind};
+use bench_diff_parsers::catalogue::Better;
 use bench_diff_reports::{
     self as view, ChangeKind, Comparison, Reason, Report, Series, Summary, Verdict, name, prose,
 };
@@ -13,7 +13,8 @@ use super::measure::{self, Measure};
 use super::pairing::{self, Pairing};
 use super::rules::{Rule, Rules, Test};
 use super::suites::{Pair, Suites};
-use super::{restatement, shape};
+use super::{headlines, shape};
+use crate::english::quoted;
 use crate::note::Note;
 
 /// A report in the making. Until it is judged, each row that will be tested is inconclusive.
@@ -44,7 +45,7 @@ impl Evidence<'_> {
     }
 }
 
-type Line<'a> = (Series, Evidence<'a>);
+pub(super) type Line<'a> = (Series, Evidence<'a>);
 
 impl<'a> Study<'a> {
     pub(super) fn new(
@@ -82,7 +83,7 @@ impl<'a> Study<'a> {
                     };
                     add_rows(&mut lines, workload, pair, absent, variants, &mut notes);
                 }
-                mark_headlines(&mut lines, workload);
+                headlines::mark(&mut lines, workload);
                 (lines, notes)
             },
         );
@@ -271,7 +272,7 @@ fn add_rows(
                 .map_or(Summary { variant: members[i], value: None, runs: 0 }, |side| side.summary)
         });
         if reason == Some(Reason::InvalidValue) && baseline.value.and(candidate.value).is_some() {
-            let (series, workload) = (name(&rule.title), name(&workload.title));
+            let (series, workload) = (name(&rule.title), quoted(&workload.title));
             let message = prose!(
                 "{series} on {workload} is zero or less in a run, so it is not judged. Look at it with --all."
             );
@@ -303,35 +304,5 @@ pub(super) fn row(
         band: None,
         verdict: reason.map_or(Verdict::Inconclusive, Verdict::NotJudged),
         more_runs: None,
-    }
-}
-
-/// Picks one stat of each metric that matters, for a short report.
-fn mark_headlines(lines: &mut [Line], workload: &Workload) {
-    let metrics: Vec<&str> = lines.iter().map(|(_, behind)| behind.rule.metric()).collect();
-    let is_lone = workload.blocks.len() == 1;
-    for stats in lines.chunk_by_mut(|a, b| a.0.metric == b.0.metric) {
-        let preferred = if &*stats[0].0.metric == "batch_latency" { "mean" } else { "median" };
-        let index = stats
-            .iter()
-            .position(|(series, _)| &*series.stat == preferred && series.better.is_some());
-        let (series, Evidence { rule, .. }) = &mut stats[index.unwrap_or(0)];
-        let is_judged = series.comparisons.iter().any(|row| row.verdict.is_judged());
-        let occurred =
-            series.sides.iter().any(|side| side.summary.value.is_some_and(|share| share > 0.0));
-        series.headline = match rule.metric() {
-            _ if rule.kind.is_none() || metrics.iter().all(|metric| *metric == rule.metric()) => {
-                true
-            }
-            _ if series.better.is_none() => false,
-            "failed_requests" | "truncated_answers" => occurred,
-            "itl" => !metrics.contains(&"tpot"),
-            "e2e_latency" if metrics.contains(&"ttft") => {
-                !metrics.contains(&"tpot") && !metrics.contains(&"decode_throughput")
-            }
-            "acceptance_length" => is_judged || is_lone,
-            _ if rule.kind == Some(Kind::Timing) && is_judged => true,
-            _ => !restatement::is_restated(rule, &metrics),
-        };
     }
 }

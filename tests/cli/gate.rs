@@ -17,7 +17,7 @@ fn a_missing_workload_fails_unless_it_is_allowed() {
     let baseline = || RUN.thrice() + &gsm8k(0.85);
     let outcome = gate(baseline(), RUN.thrice(), &["regressed"]);
     assert_eq!(outcome.status, 1);
-    assert_says(&outcome.stdout, "b has no comparable result for GSM8K");
+    assert_says(&outcome.stdout, "b has no comparable result for \"GSM8K");
     assert_eq!(gate(baseline(), RUN.thrice(), &["regressed", "--allow-missing"]).status, 0);
     assert_eq!(gate(RUN.thrice(), baseline(), &["regressed"]).status, 0);
 }

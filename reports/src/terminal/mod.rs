@@ -32,7 +32,9 @@ pub fn render(report: &Report, style: Style) -> String {
         candidates.for_each(|candidate| rows::comparison(&mut screen, report, candidate));
     } else {
         report.suites.iter().for_each(|suite| matrix::suite(&mut screen, report, suite));
-        matrix::legend(&mut screen);
+        if report.suites.iter().any(|suite| !suite.columns.is_empty()) {
+            matrix::legend(&mut screen);
+        }
         if style.all {
             candidates.for_each(|candidate| rows::comparison(&mut screen, report, candidate));
         } else {

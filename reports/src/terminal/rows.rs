@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::{Cell, Grid, Screen};
-use crate::number::Scale;
+use crate::number::{self, Scale};
 use crate::{Comparison, Reason, Report, Series, Summary, Tone, Verdict};
 
 /// A short report shows this many workloads, and any further one in which something got worse.
@@ -154,11 +154,17 @@ pub(super) fn summary(screen: &mut Screen, report: &Report) {
 
     let line = |series: &&Series| {
         let (side, scale) = (series.sides.first()?, Scale::of(series));
-        let kept = || side.points.iter().filter(|point| point.kept).map(|point| point.value);
-        let range =
-            kept().reduce(f64::min).zip(kept().reduce(f64::max)).filter(|(low, high)| low < high);
-        let range =
-            range.map(|(low, high)| format!("{} … {}", scale.digits(low), scale.digits(high)));
+        // Without a value of its own, as when requests failed, what was printed is still of use.
+        let has_value = side.summary.value.is_some();
+        let values =
+            || side.points.iter().filter(|point| point.kept || !has_value).map(|point| point.value);
+        let range = match values().reduce(f64::min).zip(values().reduce(f64::max)) {
+            Some((low, high)) if low < high => {
+                Some(format!("{} … {}", scale.digits(low), scale.digits(high)))
+            }
+            Some((only, _)) if !has_value => Some(number::value(series.unit, only)),
+            _ => None,
+        };
         Some(vec![
             format!("  {}", series.title).into(),
             series.value_text(side.summary.variant).into(),

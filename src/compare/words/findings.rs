@@ -9,6 +9,7 @@ use bench_diff_reports::{
 use super::{magnitude, subject, term};
 use crate::compare::geomean;
 use crate::compare::ranking::merit;
+use crate::compare::rules::Test;
 use crate::compare::study::Study;
 use crate::english::{agree, capitalised, list};
 
@@ -100,7 +101,7 @@ fn leader(study: &Study, suite: &Suite) -> Option<Prose> {
         let series = series_of(column);
         column.leader.is_some()
             && !series.metric.ends_with(geomean::SUFFIX)
-            && !series.metric.starts_with("acceptance_")
+            && matches!(study.evidence[column.series].rule.test, Test::Ratio | Test::Accuracy)
     };
     let columns: Vec<&Ranking> = suite.columns.iter().filter(is_ranked).collect();
     let shortfall = |variant: usize| -> Option<f64> {

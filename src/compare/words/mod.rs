@@ -15,7 +15,7 @@ use super::matching::Workload;
 use super::measure::{ASSUMED_QUESTIONS, Measure};
 use super::study::Study;
 use super::suites::{Pair, Suites};
-use crate::english::{agree, count, list, names};
+use crate::english::{agree, count, list, quoted};
 use crate::note::Note;
 
 pub(super) fn write(
@@ -154,7 +154,8 @@ fn missing_workloads(study: &Study, workloads: &[Workload], suites: &Suites) -> 
         }
     }
     let note = |pair: &Pair| {
-        let titles = names(missing[pair.candidate].iter().map(|&index| &workloads[index].title));
+        let titles =
+            list(missing[pair.candidate].iter().map(|&index| quoted(&workloads[index].title)));
         let message = prose!(
             "{} has no result for {titles}, which {} ran.",
             study.name(pair.candidate),

@@ -153,20 +153,24 @@ fn advice(rows: &[Row]) -> Option<Prose> {
         .filter(|(series, _, row)| is_open(row) && (series.headline || has_moved(row)))
         .collect();
     let moved: Vec<&Row> = open.iter().copied().filter(|(_, _, row)| has_moved(row)).collect();
-    let more = |(_, _, row): &&Row| row.more_runs;
-    let needed = if moved.is_empty() {
-        open.iter().filter_map(more).max()
-    } else {
-        moved.iter().filter_map(more).min()
-    };
+
     let aim = if moved.is_empty() { &open } else { &moved };
+    let advised = aim.iter().filter_map(|(_, _, row)| Some((row.more_runs?, row)));
+    let needed = if moved.is_empty() {
+        advised.max_by_key(|(more, _)| *more)
+    } else {
+        advised.min_by_key(|(more, _)| *more)
+    };
+
     match needed {
         _ if open.is_empty() => None,
-        Some(runs) => {
-            let are_even = aim.iter().all(|(_, _, row)| row.baseline.runs == row.candidate.runs);
+        Some((more, row)) if row.baseline.runs == row.candidate.runs => {
+            Some(prose!("Run {more} more a side to settle it."))
+        }
+        Some((more, row)) => {
+            let total = row.baseline.runs.min(row.candidate.runs) + more as usize;
             Some(prose!(
-                "Run {runs} more {} to settle it.",
-                if are_even { "a side" } else { "on the side with fewer" }
+                "Run up to {more} more to settle it, so that each side has {total} that count."
             ))
         }
         None if aim.iter().all(|(_, rule, _)| rule.is_quality()) => {

@@ -1,0 +1,190 @@
+//! From inputs to variants.
+
+use serde_json::{Value, json};
+
+use crate::serving::{RUN, Serving, result_json};
+use crate::support::*;
+
+/// Each variant's name and its runs of the first workload, the baseline marked with a star.
+fn grouping(report: &Value) -> Vec<String> {
+    let describe = |variant: &Value| {
+        let own =
+            select(&report["summaries"], json!({"variant": variant["name"], "metric": "tpot"}));
+        let star = if variant["name"] == report["baseline"] { "*" } else { "" };
+        format!("{star}{} {}", variant["name"].as_str().unwrap(), own[0]["runs"])
+    };
+    report["variants"].as_array().unwrap().iter().map(describe).collect()
+}
+
+fn with_files(names: &[&str]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    for (name, number) in names.iter().zip(0..) {
+        sandbox.write(name, RUN.slower(1.0 + 0.001 * f64::from(number)).text());
+    }
+    sandbox
+}
+
+fn has_note(report: &Value, code: &str) -> bool {
+    !select(&report["diagnostics"], json!({"code": code})).is_empty()
+}
+
+#[test]
+fn folders_globs_lists_and_names_give_the_same_two_variants() {
+    let files = ["r/main/run1.txt", "r/main/run2.txt", "r/pr/run1.txt", "r/pr/run2.txt"];
+    let sandbox = with_files(&files);
+    for inputs in [
+        &["r/main", "r/pr/"][..],
+        &["r/main/*.txt", "r/pr/run?.txt"],
+        &["r"],
+        &["r/*/*.txt"],
+        &["r/**/*.txt"],
+        &files,
+        &["main=r/main/run1.txt", "pr=r/pr", "main=r/main/run2.txt"],
+    ] {
+        let names = grouping(&sandbox.json(inputs));
+        assert_eq!(
+            names.iter().map(|name| name.replace("run ", "pr ")).collect::<Vec<_>>(),
+            ["*main 2", "pr 2"],
+            "{inputs:?}"
+        );
+    }
+}
+
+#[test]
+fn names_that_differ_in_more_than_a_run_number_are_never_repeats() {
+    let sandbox = with_files(&["d/tp2.txt", "d/tp4.txt", "d/tp8.txt", "e/run1.txt", "e/run2.txt"]);
+    assert_eq!(grouping(&sandbox.json(&["d"])), ["*tp2 1", "tp4 1", "tp8 1"]);
+    assert_eq!(grouping(&sandbox.json(&["e/run1.txt", "e/run2.txt"])), ["*run1 1", "run2 1"]);
+    assert_eq!(grouping(&sandbox.json(&["e"])), ["e 2"]);
+}
+
+#[test]
+fn settings_in_file_names_pair_up_across_folders() {
+    let report =
+        with_files(&["a/tp2.txt", "a/tp4.txt", "b/tp2.txt", "b/tp4.txt"]).json(&["a", "b"]);
+    assert_eq!(grouping(&report), ["*a 1", "b 1"]);
+    only(
+        &report["comparisons"],
+        json!({"metric": "tpot", "stat": "mean", "params": {"config": "tp4"}}),
+    );
+}
+
+#[test]
+fn oddly_named_files_of_one_folder_are_repeats_with_a_note() {
+    let report = with_files(&["a/x.txt", "a/y.txt", "b/x.txt", "b/y.txt"]).json(&["a", "b"]);
+    assert_eq!(grouping(&report), ["*a 2", "b 2"]);
+    assert!(has_note(&report, "pooled_files"));
+}
+
+#[test]
+fn files_named_after_their_workload_are_one_variant() {
+    let sandbox = Sandbox::new();
+    for (side, limit) in [("pr", 1), ("pr", 8), ("main", 1), ("main", 8)] {
+        sandbox.write(
+            &format!("d/{side}-c{limit}.txt"),
+            Serving { concurrency: Some(limit), ..RUN }.text(),
+        );
+    }
+    assert_eq!(grouping(&sandbox.json(&["d"])), ["*main 1", "pr 1"]);
+}
+
+#[test]
+fn the_first_input_is_the_baseline_with_a_warning_if_a_later_one_is_named_like_it() {
+    let sandbox = with_files(&["d/after.txt", "d/before.txt"]);
+    let report = sandbox.json(&["d/after.txt", "d/before.txt"]);
+    assert_eq!(grouping(&report), ["*after 1", "before 1"]);
+    assert!(has_note(&report, "baseline_order"));
+    for inputs in [
+        &["d"][..],
+        &["d/after.txt", "d/before.txt", "--baseline", "bef"],
+        &["d", "--baseline", "d/before.txt"],
+    ] {
+        let report = sandbox.json(inputs);
+        assert_eq!(grouping(&report), ["after 1", "*before 1"]);
+        assert!(!has_note(&report, "baseline_order"));
+    }
+}
+
+#[test]
+fn a_path_may_hold_an_equals_sign() {
+    let sandbox = with_files(&["tp=2.txt", "tp=4.txt", "2.txt"]);
+    assert_eq!(grouping(&sandbox.json(&["tp=2.txt", "big=tp=4.txt"])), ["*tp=2 1", "big 1"]);
+}
+
+#[test]
+fn standard_input_is_an_input() {
+    let outcome = with_files(&["a.txt"])
+        .run_with_stdin(&["a.txt", "new=-", "--format", "json"], &RUN.thrice());
+    assert_eq!(grouping(&serde_json::from_str(&outcome.stdout).unwrap()), ["*a 1", "new 3"]);
+}
+
+#[test]
+fn labels_that_two_inputs_share_pair_up() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old-sweep.txt", fixture_text(CONFIG_SWEEP));
+    sandbox.write(
+        "new-sweep.txt",
+        fixture_text(CONFIG_SWEEP).replace("aggregate= 91.6", "aggregate= 45.8"),
+    );
+    let report = sandbox.json(&["old-sweep.txt", "new-sweep.txt"]);
+    assert_eq!(report["variants"].as_array().unwrap().len(), 2);
+    let row = only(
+        &report["comparisons"],
+        json!({"verdict": "likely_regressed", "metric": "output_throughput"}),
+    );
+    assert_eq!(
+        (&row["params"]["config"], &row["change"]),
+        (&json!("I-final-radixark-hybrid-b2048"), &json!(-0.5))
+    );
+}
+
+#[test]
+fn a_log_beside_its_json_and_a_summary_beside_its_runs_count_once() {
+    let sandbox = Sandbox::new();
+    let runs = [20.001_234_5, 20.301_234_5]
+        .map(|tpot_ms| (Serving { tpot_ms, ..RUN }.text(), result_json("m", tpot_ms)));
+    for (number, (log, json)) in runs.iter().enumerate() {
+        sandbox
+            .write(&format!("a/run{number}.log"), log)
+            .write(&format!("a/run{number}.json"), json);
+        sandbox.write(&format!("b/run={number}.json"), json);
+    }
+    sandbox.write("b/summary.json", format!("[{},{}]", runs[0].1, runs[1].1));
+    let report = sandbox.json(&["a", "b"]);
+    assert_eq!(grouping(&report), ["*a 2", "b 2"]);
+    assert_eq!(
+        only(&report["comparisons"], json!({"metric": "tpot", "stat": "mean"}))["change"],
+        0.0
+    );
+}
+
+#[test]
+fn files_without_results_are_skipped_and_counted_in_a_folder() {
+    let sandbox = with_files(&["a/run1.txt", "b/run1.txt"]);
+    sandbox
+        .write("a/notes.md", "Ran on Tuesday.")
+        .write("a/empty.log", "")
+        .write("a/plot.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0");
+    let report = sandbox.json(&["a", "b"]);
+    assert_says(
+        only(&report["diagnostics"], json!({"code": "skipped_files"}))["message"].as_str().unwrap(),
+        "skipped 3 files",
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn symlink_loops_end_and_a_link_is_no_second_run() {
+    let sandbox = with_files(&["a/run1.txt", "b/run1.txt"]);
+    for (target, link) in [
+        (".", "a/again"),
+        ("run1.txt", "a/latest.txt"),
+        ("nowhere", "a/dangling"),
+        ("self", "a/self"),
+    ] {
+        std::os::unix::fs::symlink(target, sandbox.path(link)).unwrap();
+    }
+    for first in ["a", "a/**/*.txt"] {
+        assert_eq!(grouping(&sandbox.json(&[first, "b"])), ["*a 1", "b 1"]);
+    }
+}

@@ -53,12 +53,16 @@ impl Axis {
         Self { low: values[start], high: values[end], is_log: true, ticks: ticks.collect() }
     }
 
+    pub(crate) fn from_zero(low: f64, high: f64) -> Self {
+        Self::linear(low.min(0.0), high.max(0.0), 5)
+    }
+
     /// From zero, unless the values are too far apart for that to show the small ones.
     pub(crate) fn for_magnitudes(low: f64, high: f64) -> Self {
         if low > 0.0 && high / low > 40.0 {
             Self::log(low, high)
         } else {
-            Self::linear(low.min(0.0), high.max(0.0), 5)
+            Self::from_zero(low, high)
         }
     }
 

@@ -60,11 +60,16 @@ pub(super) fn dodged(mut lines: Vec<Line>, axis: &Axis) -> Vec<Line> {
 }
 
 /// An axis for some values, which also holds the limits that would not flatten them.
-pub(super) fn axis_with_limits(values: impl Iterator<Item = f64>, limits: &[f64]) -> Axis {
+/// Only a latency gets a log axis: one would hide the differences at the highest throughput.
+pub(super) fn axis_with_limits(
+    unit: &str,
+    values: impl Iterator<Item = f64>,
+    limits: &[f64],
+) -> Axis {
     let (low, high) = extent(values).unwrap_or_default();
     let near = limits.iter().copied().filter(|limit| (low / 4.0..=high * 4.0).contains(limit));
     let (low, high) = extent(near.chain([low, high])).unwrap_or_default();
-    Axis::for_magnitudes(low, high)
+    if unit == "s" { Axis::for_magnitudes(low, high) } else { Axis::from_zero(low, high) }
 }
 
 impl<'a> Curves<'a> {

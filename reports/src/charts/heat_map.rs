@@ -46,15 +46,7 @@ pub(super) fn draw(report: &Report) -> Vec<Chart> {
 
 fn draw_page(report: &Report, suite: &Suite, variants: &[usize], columns: &[Ranking]) -> Figure {
     let name = |variant: usize| report.variants[variant].name.as_str();
-    let mut rows = columns.iter().flat_map(|column| &report.series[column.series].comparisons);
-    let baseline = suite.variants[0];
-    let is_stepwise = rows
-        .any(|row| variants.contains(&row.candidate.variant) && row.baseline.variant != baseline);
-    let against = if is_stepwise {
-        "its own baseline".to_owned()
-    } else {
-        LABEL.shorten(name(baseline), 300.0)
-    };
+    let against = baseline_words(report, suite, columns);
     let title = format!("Each variant by workload, with its change from {against}");
     let mut figure = Figure::new(&title, "The best value of a column is bold.");
     let key = |(verdict, fill): (Verdict, Colour)| {
@@ -80,6 +72,22 @@ fn draw_page(report: &Report, suite: &Suite, variants: &[usize], columns: &[Rank
     }
     figure.top += 4.0;
     figure
+}
+
+fn baseline_words(report: &Report, suite: &Suite, columns: &[Ranking]) -> String {
+    let pairs = || {
+        let rows = columns.iter().flat_map(|column| &report.series[column.series].comparisons);
+        let pairs = rows.map(|row| [row.baseline.variant, row.candidate.variant]);
+        pairs.filter(|[_, candidate]| suite.variants.contains(candidate))
+    };
+    let first = suite.variants[0];
+    if pairs().all(|[baseline, _]| baseline == first) {
+        LABEL.shorten(&report.variants[first].name, 300.0)
+    } else if pairs().all(|pair| suite.variants.windows(2).any(|step| step == pair)) {
+        "the row above".to_owned()
+    } else {
+        "its own baseline".to_owned()
+    }
 }
 
 /// The workload in bold, the metric and its unit, all resting on the first row.

@@ -4,7 +4,7 @@ use super::curves::{self, Curves, reading};
 use super::figure::Key;
 use super::lines::{Dot, FRONTIER, FRONTIER_WIDTH, Guide, Line, Panel};
 use super::palette::INK;
-use super::sweeps::{Levels, axis_words};
+use super::sweeps::{Levels, axis_words, levels_note};
 use super::{Chart, labels};
 use crate::number::{self, Scale};
 use crate::{Report, Series, Sweep};
@@ -40,8 +40,9 @@ pub(super) fn draw(report: &Report, sweep: &Sweep, levels: &Levels) -> Option<Ch
         let texts: Vec<_> = limits().map(|limit| limit.text.as_str()).collect();
         subtitle += &format!(" SLO: {}.", texts.join(", "));
     }
-    let figure =
+    let mut figure =
         curves.figure("Total throughput against per-user speed", &subtitle, keys, &[panel]);
+    figure.note(&levels_note(sweep));
     Some(figure.finish("throughput-vs-user-speed"))
 }
 
@@ -56,8 +57,8 @@ fn panel(curves: &Curves, pairs: &[Pair], (total, per_user): Pair) -> Option<Pan
     let x_limits: Vec<_> =
         curves.limits(per_user).iter().filter_map(|bound| speed(per_user, *bound)).collect();
     let y_limits = curves.limits(total);
-    let x = curves::axis_with_limits(curves::dots(&lines).map(|dot| dot.x), &x_limits);
-    let y = curves::axis_with_limits(curves::dots(&lines).map(|dot| dot.y), &y_limits);
+    let x = curves::axis_with_limits("tok/s", curves::dots(&lines).map(|dot| dot.x), &x_limits);
+    let y = curves::axis_with_limits("tok/s", curves::dots(&lines).map(|dot| dot.y), &y_limits);
     let trusted = curves::dots(&lines).filter(|dot| !dot.hollow);
     let mut guides = vec![Guide::Frontier(frontier(trusted.map(|dot| (dot.x, dot.y)).collect()))];
     guides.extend(x_limits.into_iter().map(Guide::LimitOnX));

@@ -65,7 +65,7 @@ fn panel(curves: &Curves, profile: &Profile) -> Panel {
     let scale = curves::scale(&stops);
     let x = Axis::categories(profile.iter().map(|(share, _)| share.to_string()).collect());
     let lines = curves::dodged(curves.lines(&stops, scale), &x);
-    let y = curves::axis_with_limits(curves::dots(&lines).map(|dot| dot.y), &[]);
+    let y = curves::axis_with_limits(series.unit, curves::dots(&lines).map(|dot| dot.y), &[]);
     Panel {
         heading: labels::axis_title(metric_title(series), scale, &y),
         caption: curves.report.workloads[series.workload].title.clone(),

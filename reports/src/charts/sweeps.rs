@@ -22,7 +22,7 @@ const LOAD_PANELS: &[&[&str]] = &[
     &["tpot", "itl"],
     &["e2e_latency", "batch_latency", "duration"],
 ];
-const LENGTH_PANELS: &[&[&str]] = &[
+const OTHER_PANELS: &[&[&str]] = &[
     &["ttft"],
     &["decode_throughput", "stream_throughput", "tpot"],
     &["prefill_throughput"],
@@ -107,6 +107,14 @@ pub(super) fn axis_words(sweep: &Sweep) -> (&str, &str) {
     }
 }
 
+/// Empty if every level is drawn.
+pub(super) fn levels_note(sweep: &Sweep) -> String {
+    match sweep.levels.len() {
+        ..=MAX_LEVELS => String::new(),
+        total => format!("Shows {MAX_LEVELS} of {total} levels."),
+    }
+}
+
 /// The workloads that are those of a warm sweep, but cold.
 fn cold_levels(report: &Report, sweep: &Sweep) -> Vec<(f64, usize)> {
     let warm = &report.workloads[sweep.levels[0].1];
@@ -127,9 +135,9 @@ fn cold_levels(report: &Report, sweep: &Sweep) -> Vec<(f64, usize)> {
     levels
 }
 
-/// One series for each panel: the usual ones, those that `--slo` limits, else the headlines.
+/// One series for each panel: the usual ones, those that `--slo` limits, then other headlines.
 fn choose<'a>(report: &Report, sweep: &Sweep, levels: &Levels<'a>) -> Vec<&'a Series> {
-    let usual = if sweep.axis == "input_tokens" { LENGTH_PANELS } else { LOAD_PANELS };
+    let usual = if is_load(sweep) { LOAD_PANELS } else { OTHER_PANELS };
     let usual = usual.iter().filter_map(|metrics| levels.find(metrics));
     let limited = (report.slo.iter().flat_map(|slo| &slo.limits))
         .filter_map(|limit| levels.series().find(|series| curves::is_limited_by(series, limit)));
@@ -140,8 +148,10 @@ fn choose<'a>(report: &Report, sweep: &Sweep, levels: &Levels<'a>) -> Vec<&'a Se
             None => chosen.push(series),
         }
     }
-    if chosen.is_empty() {
-        chosen.extend(levels.0[0].1.iter().filter(|series| series.headline));
+    for series in levels.0[0].1.iter().filter(|series| series.headline) {
+        if chosen.iter().all(|other| other.metric != series.metric) {
+            chosen.push(series);
+        }
     }
     chosen.retain(|series| levels.makes_a_line(series));
     chosen.truncate(MAX_PANELS);
@@ -161,7 +171,7 @@ fn draw_sweep(report: &Report, sweep: &Sweep, levels: &Levels, cold: &Levels) ->
 
     let has = |is_time: bool| chosen.iter().any(|series| (series.unit == "s") == is_time);
     let subject = match (has(false), has(true)) {
-        _ if chosen.iter().any(|series| !series.unit.ends_with('s')) => "Results",
+        (_, false) if chosen.iter().all(|series| !series.unit.ends_with("/s")) => "Results",
         (true, true) if is_load(sweep) => "Throughput and latency",
         (true, true) => "Latency and speed",
         (true, false) => "Throughput",
@@ -172,9 +182,7 @@ fn draw_sweep(report: &Report, sweep: &Sweep, levels: &Levels, cold: &Levels) ->
     let keys = has_cold.then(|| labels::hollow_key("cold; filled: warm")).into_iter().collect();
     let mut figure =
         curves.figure(&format!("{subject} against {parameter}"), &sweep.title, keys, &panels);
-    if sweep.levels.len() > MAX_LEVELS {
-        figure.note(&format!("Shows {MAX_LEVELS} of {} levels.", sweep.levels.len()));
-    }
+    figure.note(&levels_note(sweep));
     if report.sweeps.len() > MAX_SWEEPS {
         figure.note(&format!(
             "Only the longest {MAX_SWEEPS} of {} sweeps are drawn.",
@@ -200,7 +208,7 @@ fn panel(curves: &Curves, sweep: &Sweep, warm: &[Stop], cold: &[Stop]) -> Panel 
     let x = Axis::for_levels(&levels, is_wide || sweep.axis == "input_tokens");
 
     let limits: Vec<_> = curves.limits(series).iter().map(|bound| bound * scale.factor).collect();
-    let y = curves::axis_with_limits(curves::dots(&lines).map(|dot| dot.y), &limits);
+    let y = curves::axis_with_limits(series.unit, curves::dots(&lines).map(|dot| dot.y), &limits);
     let (_, x_title) = axis_words(sweep);
     Panel {
         heading: labels::axis_title(&series.title, scale, &y),

@@ -14,7 +14,7 @@ use page::{Sentence, Table, class};
 struct Content {
     title: String,
     tone: &'static str,
-    verdict: Option<String>,
+
     headline: Sentence,
     details: Vec<Sentence>,
     grouping: Sentence,
@@ -44,7 +44,7 @@ pub fn render(report: &Report, charts: &[Chart]) -> String {
     let content = Content {
         title: report.headline.to_string(),
         tone: class(report.verdict().map_or(Tone::Neutral, Tone::from)),
-        verdict: report.verdict().map(|verdict| verdict.to_string()),
+
         headline: sentence(&report.headline),
         details: report.details.iter().map(sentence).collect(),
         grouping: sentence(&report.grouping),

@@ -15,7 +15,7 @@ fn the_verdict_and_notes_come_before_the_charts_tables_and_method() {
     let page = page(&builder.report);
     let mut rest = page.as_str();
     for expected in [
-        "<h1><code>pr</code> was measured.</h1>",
+        "<code>pr</code> was measured.</h1>",
         "Models differ.",
         "A run was cold.",
         "<svg",

@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::draft::Draft;
 use crate::error::{Error, Fault};
 use crate::formats::Format;
+use crate::outline::Meaning;
 use crate::text::Source;
 use crate::{Diagnostic, Document};
 
@@ -16,6 +17,8 @@ pub(crate) struct Findings<'a> {
     pub notes: Vec<Diagnostic>,
     /// Why the text holds no result, if nothing else is found in it.
     pub excuse: Option<Error>,
+    /// Strings in JSON that may hold console text, each with the name that the JSON gives it.
+    pub quotations: Vec<(Range<usize>, Meaning)>,
     /// Whether the fallback found them.
     pub is_guess: bool,
     /// Stretches that hold no result, and that later readers should leave alone.
@@ -37,6 +40,7 @@ impl<'a> Findings<'a> {
             claims: Vec::new(),
             notes: Vec::new(),
             excuse: None,
+            quotations: Vec::new(),
             is_guess: false,
             passed_over: Vec::new(),
         }

@@ -66,6 +66,7 @@ fn find(findings: &mut Findings, custom: &[CustomFormat]) -> Result<(), Error> {
     read_tables(findings)?;
     let mut outline = Outline::of(findings);
     console.finish(findings, &outline);
+    records::name_quoted_runs(findings);
     if findings.excuse.is_none()
         && findings.drafts.iter().all(|draft| draft.is_tentative)
         && guess(findings)

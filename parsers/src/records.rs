@@ -8,10 +8,13 @@ use crate::findings::Findings;
 use crate::formats::{FORMATS, Reader};
 use crate::json::{self, Failure, Value};
 use crate::outline::Meaning;
-use crate::text::{ahead, behind, line_start, wrapper_len};
+use crate::text::{ahead, behind, is_among, line_start, wrapper_len};
 
 /// How deep a known result may lie inside a script's own JSON.
 const WRAPPING_DEPTH: usize = 4;
+
+/// Keys that say where text came from, not what ran.
+const STREAMS: &str = "stdout stderr log text output message msg content body command cmd error";
 
 /// A value at the top level, or an item of an array there.
 pub(crate) struct Record<'a> {
@@ -29,6 +32,8 @@ pub(crate) fn read(findings: &mut Findings) -> Result<(), Error> {
                     is_after_result = offer(&value, findings, 0)?;
                     if is_after_result {
                         findings.claim(span);
+                    } else {
+                        note_quotations(&value, &Meaning::default(), span.end, findings);
                     }
                 }
                 Err(broken) => report(broken, is_after_result, findings)?,
@@ -94,11 +99,56 @@ fn offer(value: &Value, findings: &mut Findings, depth: usize) -> Result<bool, E
             findings.drafts[runs.clone()].iter_mut().for_each(|draft| meaning.enclose(draft));
         }
     }
-    if let Some(name) = ["label", "variant", "name"].iter().find_map(|key| value.text_at(key)) {
-        let meaning = Meaning::of(&name);
+    if findings.drafts.len() > first
+        && let Some(meaning) = own_name(value)
+    {
         findings.drafts[first..].iter_mut().for_each(|draft| meaning.enclose(draft));
     }
     Ok(is_claimed || !keyed.is_empty())
+}
+
+fn own_name(object: &Value) -> Option<Meaning> {
+    let name = ["label", "variant", "name"].iter().find_map(|key| object.get(key)?.text())?;
+    (name.len() <= 200).then(|| Meaning::of(name))
+}
+
+/// Notes the names of the strings that may hold console text: the label beside one, or
+/// its key if other such strings stand beside it. None reaches past `end`.
+fn note_quotations(value: &Value, outer: &Meaning, end: usize, findings: &mut Findings) {
+    let is_quotation =
+        |value: &Value| value.text().is_some_and(|text| text.contains(": ") && text.len() > 20);
+    if is_quotation(value) {
+        return findings.quotations.push((value.at..end, outer.clone()));
+    }
+    let may_hold_one = |value: &Value| {
+        is_quotation(value) || value.members().any(|(_, inner)| is_quotation(inner))
+    };
+    let holders = value
+        .members()
+        .filter(|(key, value)| !is_among(STREAMS, key) && may_hold_one(value))
+        .count();
+    let own =
+        value.members().any(|(_, member)| may_hold_one(member)).then(|| own_name(value)).flatten();
+    let outer = own.as_ref().unwrap_or(outer);
+    value.items().iter().for_each(|item| note_quotations(item, outer, end, findings));
+    for (key, member) in value.members() {
+        let keyed =
+            (holders > 1 && key.len() <= 200 && !is_among(STREAMS, key) && may_hold_one(member))
+                .then(|| Meaning::of(key));
+        note_quotations(member, keyed.as_ref().unwrap_or(outer), end, findings);
+    }
+}
+
+/// Gives runs that were read from a JSON string the name that the JSON has for it.
+pub(crate) fn name_quoted_runs(findings: &mut Findings) {
+    for draft in &mut findings.drafts {
+        let started = findings.quotations.partition_point(|(span, _)| span.start <= draft.at);
+        if let Some((_, meaning)) =
+            findings.quotations[..started].last().filter(|(span, _)| span.contains(&draft.at))
+        {
+            meaning.enclose(draft);
+        }
+    }
 }
 
 /// JSON that starts at `start` and could not be read.

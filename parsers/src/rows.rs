@@ -262,7 +262,7 @@ impl<'a> Rows<'a> {
 }
 
 fn starts_word(before: &str) -> bool {
-    !before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '_' || c == '"' || c == '\'')
+    !before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '_')
 }
 
 /// A text without the unit in brackets that it ends with.

@@ -42,7 +42,9 @@ pub(super) fn read(findings: &mut Findings) {
     for gap in findings.gaps() {
         for record in Records::new(findings.text(), gap).flatten() {
             // A structured log's lines are not results.
-            if !(record.value.has("level")
+            if named_value(&record.value).is_some() {
+                walk.figure(&record.value);
+            } else if !(record.value.has("level")
                 || record.value.has("levelname")
                 || record.value.has("severity"))
             {
@@ -66,6 +68,21 @@ pub(super) fn read(findings: &mut Findings) {
 }
 
 impl Walk {
+    /// Adds a record that is one figure to the last run, unless that has it already.
+    fn figure(&mut self, record: &Value) {
+        let mut parts = Parts::default();
+        self.split(record, "", &mut parts);
+        for field in parts.fields {
+            let is_open = |(_, fields): &&mut (Context, Vec<Field>)| {
+                fields.len() < 200 && fields.iter().all(|known| known.text != field.text)
+            };
+            match self.runs.last_mut().filter(is_open) {
+                Some((_, fields)) => fields.push(field),
+                None => self.runs.push((Context::default(), vec![field])),
+            }
+        }
+    }
+
     fn object(&mut self, object: &Value, mut context: Context) {
         let mut parts = Parts::default();
         self.split(object, "", &mut parts);
@@ -130,6 +147,9 @@ impl Walk {
             return;
         }
         for (key, value) in object.members() {
+            // In a record of one figure among its settings, `metric` holds the label.
+            let metric = (key == "value").then(|| object.get("metric")?.text()).flatten();
+            let key = metric.unwrap_or(key);
             let label = if key.parse::<f64>().is_ok() && !prefix.is_empty() {
                 format!("{prefix} p{key}")
             } else {
@@ -210,7 +230,10 @@ fn named(key: &str) -> Meaning {
 }
 
 fn named_value<'v, 'a>(object: &'v Value<'a>) -> Option<(&'v str, &'v Value<'a>)> {
+    let is_bare =
+        object.members().all(|(key, _)| is_among("metric name value unit range extra", key));
     Some((object.get("metric").or(object.get("name"))?.text()?, object.get("value")?))
+        .filter(|_| is_bare)
 }
 
 fn content(value: &Value, unit: Option<Scale>) -> Option<Content> {

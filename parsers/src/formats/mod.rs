@@ -12,6 +12,7 @@ mod rounds_json;
 mod serve_console;
 mod serve_json;
 mod serve_rows;
+mod sglang_one_batch;
 mod sweep_log;
 mod vllm_latency;
 mod vllm_server_log;
@@ -38,6 +39,8 @@ pub(crate) const FORMATS: &[Format] = &[
     gsm8k::JSON,
     serve_console::SGLANG,
     serve_json::SGLANG,
+    sglang_one_batch::CONSOLE,
+    sglang_one_batch::JSON,
     llama_bench::MARKDOWN,
     llama_bench::JSON,
     llama_bench::CSV,

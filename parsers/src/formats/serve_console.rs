@@ -267,7 +267,8 @@ impl<'a> Block<'a> {
 
     /// The rows that a newer release has added between the known ones.
     fn unlisted_rows(&self, text: &str) -> Vec<Field> {
-        let starts = self.rows.iter().skip(1).map(|row| row.at).chain([self.end]);
+        let starts =
+            self.rows.iter().skip(1).map(|row| row.at).chain(self.is_closed.then_some(self.end));
         let gaps = self.rows.iter().zip(starts).filter_map(|(row, next)| text.get(row.end..next));
         gaps.filter(|gap| gap.contains(':')).flat_map(|gap| unlisted(text, gap)).collect()
     }

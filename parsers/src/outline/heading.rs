@@ -1,6 +1,6 @@
 //! What one line looks like, before anything is known about its neighbours.
 
-use crate::text::{find_any_case, is_log_line, strip_prefix_any_case};
+use crate::text::{find_any_case, is_among, is_log_line, strip_prefix_any_case};
 
 /// No heading is longer.
 const MAX_BYTES: usize = 240;
@@ -45,14 +45,10 @@ pub(super) enum Kind<'a> {
 }
 
 /// How tools' own messages and shell commands start.
-#[rustfmt::skip]
-const CHATTER: [&str; 46] = [
-    "starting", "skipping", "waiting", "loading", "loaded", "saving", "saved", "writing", "wrote",
-    "using", "warming", "downloading", "initial", "initializing", "capturing", "processed",
-    "processing", "profiling", "creating", "stopping", "finished", "done", "exit", "exited", "elapsed",
-    "tip", "note", "traceback", "file", "failed", "passed", "real", "sys", "switched", "already",
-    "python", "python3", "curl", "docker", "export", "cd", "git", "pytest", "uv", "bash", "sudo",
-];
+const CHATTER: &str = "starting skipping waiting loading loaded saving saved writing wrote warming \
+    downloading initial initializing capturing processed processing profiling creating stopping \
+    finished done exit exited elapsed tip note traceback file failed passed real sys switched already \
+    python python3 curl docker export cd git pytest uv bash sudo";
 
 pub(super) fn classify(content: &str) -> Kind<'_> {
     let Some(first) = content.chars().next() else { return Kind::Blank };
@@ -171,7 +167,11 @@ fn plain(content: &str) -> Kind<'_> {
     if let Some(hash) = commit(content) {
         return Kind::Commit(hash);
     }
-    if is_log_line(content) || is_chatter(content) {
+    // A line that introduces something may quote a command or a flag.
+    let introduces = content.ends_with(':')
+        && !content.starts_with(['$', '"', '{', '/'])
+        && !starts_as_chatter(content);
+    if is_log_line(content) || !introduces && is_chatter(content) {
         return Kind::Chatter;
     }
     if !content.contains(char::is_alphanumeric) {
@@ -182,9 +182,15 @@ fn plain(content: &str) -> Kind<'_> {
     let title = bracketed.or(text.strip_suffix(':')).unwrap_or(text);
     let is_sentence = title.ends_with(['!', '?', '。', ',', ';'])
         || title.ends_with('.') && !title.ends_with("...");
-    let is_short =
-        title.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).count() <= 7
-            && title.chars().filter(|c| !c.is_ascii()).count() <= 20;
+    let is_short = title
+        .split('(')
+        .next()
+        .unwrap_or(title)
+        .split_whitespace()
+        .filter(|word| word.contains(char::is_alphabetic))
+        .count()
+        <= 7
+        && title.chars().filter(|c| !c.is_ascii()).count() <= 20;
     match (is_short && !is_sentence, title.len() < text.len()) {
         (true, true) => Kind::Heading(Style::Colon, title),
         (true, false) => Kind::Heading(Style::Bare, title),
@@ -192,26 +198,33 @@ fn plain(content: &str) -> Kind<'_> {
     }
 }
 
+fn starts_as_chatter(content: &str) -> bool {
+    is_among(CHATTER, content.split([' ', '\t', ':', '.', '!']).next().unwrap_or_default())
+}
+
 fn is_chatter(content: &str) -> bool {
-    let first = content.split([' ', '\t', ':', '.', '!']).next().unwrap_or_default();
-    CHATTER.iter().any(|word| word.eq_ignore_ascii_case(first))
+    const MARKS: [&str; 12] = [
+        "$ ",
+        ":(",
+        "://",
+        "Warning",
+        "Error",
+        ".py",
+        "it/s",
+        "s/it",
+        "vllm bench",
+        "vllm serve",
+        "|",
+        "\":",
+    ];
+    let is_remark = content.ends_with(')')
+        && content.split('(').next().is_some_and(|name| {
+            name.len() < 24 && super::meaning::names_a_side(name) && name.ends_with(' ')
+        });
+    starts_as_chatter(content)
         || content.starts_with(['$', '+', '/', '.', '{', '}', '"', '|', '@', '^', '%'])
         || content.ends_with(['\\', '{', '('])
-        || [
-            " --",
-            "$ ",
-            ":(",
-            "://",
-            "Warning",
-            "Error",
-            ".py",
-            "it/s",
-            "s/it",
-            "vllm bench",
-            "vllm serve",
-            "|",
-            "\":",
-        ]
-        .iter()
-        .any(|mark| content.contains(mark))
+        || !is_remark
+            && (content.matches(" --").count() > 1
+                || MARKS.iter().any(|mark| content.contains(mark)))
 }

@@ -87,13 +87,10 @@ fn is_binary(bytes: &[u8]) -> bool {
 
 /// Text that is not valid UTF-8: a legacy encoding, or UTF-8 with stray bytes in it.
 fn repair(bytes: &[u8]) -> String {
-    let (mut wide, mut stray) = (0, 0);
-    for chunk in bytes.utf8_chunks() {
-        // Two-byte sequences prove nothing: GB18030 makes many by chance.
-        wide += chunk.valid().bytes().filter(|&byte| byte >= 0xe0).count();
-        stray += chunk.invalid().len();
-    }
-    if wide < stray {
+    // GB18030 is valid UTF-8 here and there by chance, but seldom for a whole word.
+    let words = bytes.split(u8::is_ascii).filter(|word| !word.is_empty()).take(SAMPLE_BYTES);
+    let invalid = words.clone().filter(|word| std::str::from_utf8(word).is_err()).count();
+    if 2 * invalid > words.count() {
         let text = GB18030.decode_without_bom_handling(bytes).0;
         if is_chinese(&text) {
             return text.into_owned();

@@ -1,14 +1,19 @@
 //! Makes runs of labelled values, for tables and for private scripts alike.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
 use crate::catalogue::{self, Kind};
 use crate::draft::Draft;
 use crate::findings::Findings;
 use crate::formats::preamble::is_secret;
 use crate::labels::{Key, Label, Measurement};
 use crate::outline::Meaning;
-use crate::text::{Number, is_among};
+use crate::text::{Number, is_among, squeeze};
 use crate::units::Scale;
-use crate::{Params, Scalar, time};
+use crate::{Params, Scalar, Unit, time};
 
 /// Metrics that only a server under load has.
 const SERVING: &str = "ttft tpot itl ttft_as_printed tpot_as_printed itl_as_printed output_throughput \
@@ -18,9 +23,11 @@ const SERVING: &str = "ttft tpot itl ttft_as_printed tpot_as_printed itl_as_prin
 pub(crate) struct Field {
     /// As printed.
     pub text: String,
-    pub label: Label,
+    pub label: Rc<Label>,
     pub content: Content,
     pub at: usize,
+    key: Option<Key>,
+    measurement: Option<Measurement>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -41,41 +48,25 @@ impl Content {
 
 impl Field {
     pub fn new(text: &str, content: Content, at: usize) -> Self {
-        Self { text: crate::text::squeeze(text), label: Label::read(text), content, at }
+        Self::labelled(text, Rc::new(Label::read(text)), content, at)
+    }
+
+    fn labelled(text: &str, label: Rc<Label>, content: Content, at: usize) -> Self {
+        let key = label.key().filter(|&key| !outranks(key, &label, &content));
+        let measurement = match content {
+            Content::Number(number, scale) if key.is_none() => Some(label.measure(number, scale)),
+            _ => None,
+        };
+        Self { text: squeeze(text), label, content, at, key, measurement }
     }
 
     /// What it says about its run, if it is no result.
     pub fn key(&self) -> Option<Key> {
-        match (self.label.key()?, &self.content) {
-            // `output: 35 tok/s` and `baseline run: 12 ms` are results, whatever their labels.
-            (Key::Param("request_rate"), _)
-                if self
-                    .label
-                    .scale
-                    .is_none_or(|scale| scale.unit != crate::Unit::TokensPerSecond)
-                    && !self.is_known_as("token_throughput") =>
-            {
-                self.label.key()
-            }
-            (key, Content::Number(_, scale))
-                if key != Key::Ignored
-                    && scale
-                        .or(self.label.scale)
-                        .is_some_and(|scale| scale.unit != crate::Unit::Count) =>
-            {
-                None
-            }
-            (key, _) => Some(key),
-        }
+        self.key
     }
 
-    fn is_known_as(&self, metric: &str) -> bool {
-        matches!(self.content, Content::Number(number, scale) if self.label.measure(number, scale).metric == metric)
-    }
-
-    pub fn measurement(&self) -> Option<Measurement> {
-        let Content::Number(number, scale) = self.content else { return None };
-        self.key().is_none().then(|| self.label.measure(number, scale))
+    pub fn measurement(&self) -> Option<&Measurement> {
+        self.measurement.as_ref()
     }
 
     /// Whether it is a result that the catalogue can judge.
@@ -86,7 +77,8 @@ impl Field {
 
     /// Adds it to a run. If another label already gave its metric, it keeps its own name.
     pub fn put(&self, draft: &mut Draft) {
-        let (Content::Number(number, scale), Some(mut found)) = (&self.content, self.measurement())
+        let (Content::Number(number, scale), Some(mut found)) =
+            (&self.content, self.measurement.clone())
         else {
             return;
         };
@@ -102,6 +94,38 @@ impl Field {
             found = self.label.unlisted(*number, *scale);
         }
         draft.put_stat(found.metric, found.stat, found.quantity, self.text.clone(), self.at);
+    }
+}
+
+/// Whether a unit shows a result under a setting's label, as in `output: 35 tok/s`.
+fn outranks(key: Key, label: &Label, content: &Content) -> bool {
+    let Content::Number(_, scale) = content else { return false };
+    match (key, scale.or(label.scale).map(|scale| scale.unit)) {
+        (Key::Ignored, _) | (_, None | Some(Unit::Count)) => false,
+        (Key::Param("request_rate"), Some(unit)) => unit != Unit::RequestsPerSecond,
+        _ => true,
+    }
+}
+
+/// Labels that have been read. A long table or log has the same few again and again.
+#[derive(Default)]
+pub(crate) struct Labels(RefCell<HashMap<String, Rc<Label>>>);
+
+impl Labels {
+    pub fn read(&self, text: &str) -> Rc<Label> {
+        const CAPACITY: usize = 4096;
+        let mut known = self.0.borrow_mut();
+        if let Some(label) = known.get(text) {
+            return Rc::clone(label);
+        }
+        if known.len() == CAPACITY {
+            known.clear();
+        }
+        Rc::clone(known.entry(text.to_owned()).or_insert(Rc::new(Label::read(text))))
+    }
+
+    pub fn field(&self, text: &str, content: Content, at: usize) -> Field {
+        Field::labelled(text, self.read(text), content, at)
     }
 }
 
@@ -184,7 +208,8 @@ pub(crate) fn push_run(
                     if is_gsm8k { "gsm8k" } else { "custom" },
                     field.at,
                 );
-                task.filter(|_| !is_gsm8k)
+                task.clone()
+                    .filter(|_| !is_gsm8k)
                     .into_iter()
                     .for_each(|task| draft.run.params.set("task", task));
                 field.put(&mut draft);

@@ -3,6 +3,8 @@
 
 use std::ops::Range;
 
+use foldhash::HashSet;
+
 use crate::error::{Error, Fault};
 use crate::findings::Findings;
 use crate::formats::{FORMATS, Reader};
@@ -24,45 +26,51 @@ pub(crate) struct Record<'a> {
 
 /// Reads the records of known formats from all unclaimed text.
 pub(crate) fn read(findings: &mut Findings) -> Result<(), Error> {
-    let mut is_after_result = false;
-    for gap in findings.gaps() {
-        for record in Records::new(findings.text(), gap) {
-            match record {
-                Ok(Record { value, span }) => {
-                    is_after_result = offer(&value, findings, 0)?;
-                    if is_after_result {
-                        findings.claim(span);
-                    } else {
-                        note_quotations(&value, &Meaning::default(), span.end, findings);
-                    }
-                }
-                Err(broken) => report(broken, is_after_result, findings)?,
+    let text = findings.text();
+    let (mut result_keys, mut broken) = (HashSet::default(), Vec::new());
+    for record in findings.gaps().into_iter().flat_map(|gap| Records::new(text, gap)) {
+        match record {
+            Ok(Record { value, span }) if offer(&value, findings, 0)? => {
+                result_keys.extend(first_key(text, span.start));
+                findings.claim(span);
             }
+            Ok(Record { value, span }) => {
+                note_quotations(&value, &Meaning::default(), span.end, findings)
+            }
+            Err(fault) => broken.push(fault),
         }
     }
-    Ok(())
+    broken.into_iter().try_for_each(|broken| report(broken, &result_keys, findings))
 }
 
-/// Broken JSON in a log is some other program's affair. Among results, it would lose one.
-fn report(broken: Broken, is_after_result: bool, findings: &mut Findings) -> Result<(), Error> {
+/// As much of an object's first key as there is, if it is in JSON's own quotes.
+fn first_key(text: &str, start: usize) -> Option<&str> {
+    let mut reader = json::Reader::new(text, start + 1);
+    reader.eat(b'"').then(|| ahead(text, reader.at, 64).split('"').next())?
+}
+
+/// Broken JSON in a log is some other program's affair. If it is the file, or starts as
+/// the results beside it do, a result would be lost.
+fn report(
+    broken: Broken,
+    result_keys: &HashSet<&str>,
+    findings: &mut Findings,
+) -> Result<(), Error> {
     let Broken { start, failure: (fault, at) } = broken;
     let text = findings.text();
-    let is_whole_file = || {
-        start < 4096 && text[..start].trim_start_matches(['[', ' ', '\t', '\r', '\n']).is_empty()
-    };
-    let is_strict = ahead(text, start + 1, 200).trim_ascii_start().starts_with('"');
-    match fault {
-        Fault::JsonCut if is_after_result => {
-            let message = "the last JSON record is cut short and was left out; copy the whole file";
-            findings.note("truncated", message, None, start);
-            findings.claim_preamble(start..at);
-        }
-        _ if is_after_result && is_strict => return Err(findings.error(fault, at)),
-        Fault::TooDeep(_) if is_whole_file() => return Err(findings.error(fault, at)),
-        _ if is_whole_file() && findings.excuse.is_none() => {
-            findings.excuse = Some(findings.error(fault, at))
-        }
-        _ => {}
+    let is_file =
+        start < 4096 && text[..start].trim_start_matches(['[', ' ', '\t', '\r', '\n']).is_empty();
+    let key = first_key(text, start);
+    if fault == Fault::JsonCut && !result_keys.is_empty() {
+        let message = "the last JSON record is cut short and was left out; copy the whole file";
+        findings.note("truncated", message, None, start);
+        findings.claim_preamble(start..at);
+    } else if key.is_some_and(|key| is_file || result_keys.contains(key))
+        || is_file && matches!(fault, Fault::TooDeep(_))
+    {
+        return Err(findings.error(fault, at));
+    } else if is_file {
+        findings.excuse = Some(findings.error(fault, at));
     }
     Ok(())
 }

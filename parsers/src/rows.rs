@@ -115,8 +115,10 @@ impl Row<'_> {
             return false;
         }
         match self.number {
+            // A time's unit is in its label or after its value.
+            _ if self.scale.unit == Unit::Seconds && !self.label.ends_with(')') => true,
             Some(number) if decimals > 0 => number.decimals() < decimals,
-            _ => rest.is_empty(),
+            _ => matches!(rest, "" | "."),
         }
     }
 }

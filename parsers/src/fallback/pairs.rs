@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::Unit;
-use crate::fields::{Content, Field};
+use crate::fields::{Content, Field, Labels};
 use crate::labels::{Key, Label};
 use crate::text::{Comma, Number, ahead, behind, offset_in};
 use crate::units::Scale;
@@ -22,6 +22,7 @@ pub(crate) struct Pairs<'a> {
     comma: Comma,
     /// The metric that a label such as `p99` alone belongs to.
     topic: String,
+    labels: Labels,
 }
 
 /// A value after a label.
@@ -34,7 +35,7 @@ struct Value {
 
 impl<'a> Pairs<'a> {
     pub fn new(text: &'a str, comma: Comma) -> Self {
-        Self { text, comma, topic: String::new() }
+        Self { text, comma, topic: String::new(), labels: Labels::default() }
     }
 
     /// `line` is a slice of the text.
@@ -64,7 +65,7 @@ impl<'a> Pairs<'a> {
 
     fn set_topic(&mut self, text: &str) {
         let text = text.trim_matches(['-', '=', '#', '*', ':', ' ', '\t']);
-        let label = Label::read(text);
+        let label = self.labels.read(text);
         if label.is_known(None) && label.stat.is_none()
             || text.contains(char::is_alphabetic) && !text.is_empty() && label.scale.is_some()
         {
@@ -89,7 +90,7 @@ impl<'a> Pairs<'a> {
         let last = stretch.rsplit([' ', '\t']).next().unwrap_or(stretch);
         let is_name = |label: &str| {
             matches!(
-                Label::read(label).key(),
+                self.labels.read(label).key(),
                 Some(Key::Variant | Key::Commit | Key::Env(_) | Key::Time | Key::Warmup)
             )
         };
@@ -105,12 +106,13 @@ impl<'a> Pairs<'a> {
             let label = if is_short && !is_tight {
                 stretch
             } else {
-                known_suffix(stretch, scale).or(is_tight.then_some(last))?
+                known_suffix(stretch, scale, &self.labels).or(is_tight.then_some(last))?
             };
             self.set_topic(&stretch[..offset_in(stretch, label)]);
             return Some(self.pair(label, value));
         }
-        let is_setting = |label: &&str| matches!(Label::read(label).key(), Some(Key::Param(_)));
+        let is_setting =
+            |label: &&str| matches!(self.labels.read(label).key(), Some(Key::Param(_)));
         let Some(label) = name.or([last].into_iter().find(is_setting).filter(|_| is_tight)) else {
             self.set_topic(stretch);
             return None;
@@ -135,7 +137,7 @@ impl<'a> Pairs<'a> {
             text[value.end..].trim_start().chars().next().is_none_or(|c| !c.is_ascii_lowercase())
                 || text[value.end..].starts_with("  ")
                 || scale.is_some();
-        let label = Label::read(stretch);
+        let label = self.labels.read(stretch);
         let is_label = !stretch.is_empty()
             && (label.is_known(scale) && (scale.or(label.scale).is_some() || is_padded)
                 || label.is_stat() && scale.is_some());
@@ -191,12 +193,12 @@ impl<'a> Pairs<'a> {
             None if label.is_empty() => "throughput".to_owned(),
             None => label.to_owned(),
         };
-        let mut field = Field::new(&printed, value.content, at);
+        let mut field = self.labels.field(&printed, value.content, at);
         if field.label.is_stat() && !self.topic.is_empty() {
-            field = Field::new(&format!("{} {printed}", self.topic), field.content, at);
+            field = self.labels.field(&format!("{} {printed}", self.topic), field.content, at);
         } else if field.key().is_none() {
             // `TTFT mean=12ms p99=30ms`
-            let words = printed.split([' ', '_']).filter(|word| !Label::read(word).is_stat());
+            let words = printed.split([' ', '_']).filter(|word| !self.labels.read(word).is_stat());
             self.topic = words.collect::<Vec<_>>().join(" ");
         }
         Pair { field, span: at..value.end }
@@ -232,11 +234,11 @@ fn stretch(text: &str, floor: usize, end: usize) -> &str {
 }
 
 /// The longest end of `stretch` that names a metric or a setting.
-fn known_suffix(stretch: &str, scale: Option<Scale>) -> Option<&str> {
+fn known_suffix<'a>(stretch: &'a str, scale: Option<Scale>, labels: &Labels) -> Option<&'a str> {
     let count = stretch.split_whitespace().count();
     let starts = stretch.split_whitespace().skip(count.saturating_sub(MAX_WORDS));
     starts.map(|word| &stretch[offset_in(stretch, word)..]).find(|suffix| {
-        let label = Label::read(suffix);
+        let label = labels.read(suffix);
         label.is_known(scale) || label.key().is_some()
     })
 }

@@ -1,5 +1,8 @@
 //! Groups a script's pairs into runs: a label that recurs, a heading or a new setting starts the next.
 
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
 use foldhash::HashSet;
 
 use super::pairs::{Pair, Pairs};
@@ -8,23 +11,29 @@ use crate::fields::{Content, Context, Field, push_run};
 use crate::findings::Findings;
 use crate::labels::Key;
 use crate::outline::{Meaning, Outline, names_a_side};
-use crate::text::{Comma, find_any_case, is_log_line, lines};
+use crate::text::{Comma, is_log_line, lines};
 
 /// One of these is in every line of a server's own statistics and access log.
-const SERVER_MARKS: [&str; 9] = [
-    "running:",
-    "running-req",
-    "queue-req",
-    "kv cache",
-    "http/",
-    "get /",
-    "post /",
-    "request_id",
-    "avg prompt throughput",
-];
+static SERVER_MARKS: LazyLock<AhoCorasick> = LazyLock::new(|| {
+    searcher(
+        "running:|running-req|queue-req|kv cache|http/|get /|post /|request_id|avg prompt throughput|namespace(|specdecoding",
+    )
+});
 /// A logger's line is read only if it has one of these, which keeps a long log cheap.
-const RESULT_MARKS: [&str; 10] =
-    ["ttft", "tpot", "itl", "throughput", "tok", "tps", "qps", "accuracy", "p99", "req/s"];
+static RESULT_MARKS: LazyLock<AhoCorasick> = LazyLock::new(|| {
+    searcher(
+        "ttft|tpot|itl|first token|throughput|k/s|n/s|ns/s|q/s|tok_s|per_sec|per sec|tps|qps|accuracy|p99",
+    )
+});
+/// A longer line is a collapsed file, which may hold results as well as commands.
+const LINE_BYTES: usize = 4096;
+
+fn searcher(marks: &str) -> AhoCorasick {
+    AhoCorasick::builder()
+        .ascii_case_insensitive(true)
+        .build(marks.split('|'))
+        .expect("a few short words always fit")
+}
 
 pub(super) fn read(findings: &mut Findings) {
     let text = findings.text();
@@ -40,9 +49,13 @@ pub(super) fn read(findings: &mut Findings) {
         line_count += usize::from(line.contains(char::is_alphanumeric)) + line.len() / 200;
         split_at_repeats(read_line(line, &mut pairs), &mut groups);
     }
+    let cut = drop_cut_pair(&mut groups, text);
     let fields: Vec<&Field> = groups.iter().flatten().map(|pair| &pair.field).collect();
     if !fields.iter().any(|field| field.is_judged()) && !is_plausible(&fields, line_count) {
         return;
+    }
+    if let Some(at) = cut {
+        findings.note("truncated", "the last number seems cut short and was left out; end the file with a line break if it is whole", None, at);
     }
     for pair in groups.iter().flatten() {
         match pair.field.key() {
@@ -63,20 +76,39 @@ pub(super) fn read(findings: &mut Findings) {
     runs.flush(findings);
 }
 
-fn read_line<'a>(line: &'a str, pairs: &mut Pairs<'a>) -> Vec<Pair> {
-    let has = |marks: &[&str]| {
-        let lower = line.to_ascii_lowercase();
-        marks.iter().any(|mark| lower.contains(mark))
+/// Drops a number that the input ends in, if it has less to it than its like, or nothing to be compared with.
+fn drop_cut_pair(groups: &mut [Vec<Pair>], text: &str) -> Option<usize> {
+    let mut results =
+        groups.iter().flatten().rev().filter(|pair| pair.field.key().is_none()).peekable();
+    let last = results.next().filter(|last| matches!(&text[last.span.end..], "" | "."))?;
+    let Content::Number(number, None) = last.field.content else { return None };
+    let is_alone = results.peek().is_none() && last.field.label.scale.is_none();
+    let is_fuller = |earlier: &Pair| {
+        let is_like = earlier.field.text == last.field.text
+            || earlier.field.is_judged()
+                && last
+                    .field
+                    .measurement()
+                    .is_some_and(|found| found.metric.ends_with("_as_printed"));
+        is_like
+            && matches!(earlier.field.content, Content::Number(other, unit) if unit.is_some() || number.decimals() == 0 && other.decimals() > 0)
     };
+    (is_alone || results.any(is_fuller))
+        .then(|| groups.last_mut()?.pop().map(|pair| pair.span.start))?
+}
+
+fn read_line<'a>(line: &'a str, pairs: &mut Pairs<'a>) -> Vec<Pair> {
+    // Console text in a JSON string starts after its key.
+    let line = ["\":\"", "\": \""]
+        .iter()
+        .find_map(|key| Some(line.strip_prefix('{')?.rsplit_once(key)?.1))
+        .unwrap_or(line);
     let is_logged = is_log_line(line);
-    let is_command = line.starts_with(['$', '+'])
-        || line.contains(" --") && !line.contains("---")
-        || find_any_case(crate::text::ahead(line, 0, 80), "namespace(").is_some();
-    if is_logged && !has(&RESULT_MARKS)
-        || has(&SERVER_MARKS)
-        || is_command && line.len() < 4096
-        || line.contains("%|") && line.len() < 4096
-    {
+    if is_logged && !RESULT_MARKS.is_match(line) || SERVER_MARKS.is_match(line) {
+        return Vec::new();
+    }
+    let is_command = line.starts_with(['$', '+']) || line.contains(" --") && !line.contains("---");
+    if line.len() < LINE_BYTES && (is_command || line.contains("%|")) {
         return Vec::new();
     }
     let found = pairs.of(if is_logged { message(line) } else { line });
@@ -127,10 +159,9 @@ fn name_by_label(field: Field) -> Vec<Field> {
         .find(|(_, metric)| crate::labels::Label::read(metric).is_known(Some(scale)));
     let (name, metric) = known.unwrap_or((&field.text, ""));
     let named = Field::new("variant", Content::Text(name.to_owned()), field.at);
-    vec![
-        named,
-        Field { text: field.text.clone(), ..Field::new(metric, field.content.clone(), field.at) },
-    ]
+    let mut result = Field::new(metric, field.content.clone(), field.at);
+    result.text.clone_from(&field.text);
+    vec![named, result]
 }
 
 struct Runs {

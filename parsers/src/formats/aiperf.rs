@@ -246,7 +246,7 @@ fn read_table(table: &Table, findings: &mut Findings) -> Result<bool, Error> {
             Some((stat(name.text)?, cell.reading(table.comma)?.number, cell.at))
         });
         // genai-perf writes "(per sec)", which is no unit that we know.
-        let read = Label::read(&label.replace("(per sec)", ""));
+        let read = Label::read(&label.to_lowercase().replace("(per sec)", ""));
         Entry { key: read.id(), label, scale: read.scale, stats: stats.collect() }.put(&mut draft);
     }
     draft.count_requests(None);

@@ -6,7 +6,7 @@ use crate::error::Error;
 use crate::findings::Findings;
 use crate::json::Value;
 use crate::rows::{Layout, Role, Row, Rows, metric, setting};
-use crate::text::{Comma, Cursor, ahead, behind, strip_phrase_end};
+use crate::text::{Comma, Cursor, ahead, behind, find_any_case, strip_phrase_end};
 use crate::time;
 use crate::units::{COUNT, FRACTION, REQUESTS_PER_SECOND, SECONDS, TOKENS_PER_SECOND};
 
@@ -64,7 +64,7 @@ impl ConsoleReader for Results {
             "gsm8k" => self.read_title(hit, scan),
             "questions" => {
                 let before = &hit.text[..hit.at];
-                (before.ends_with("--num-") || before.ends_with("--num_")).then_some(())?;
+                strip_phrase_end(before.strip_suffix(['-', '_'])?, "--num")?;
                 let mut cursor = Cursor::new(hit.text, hit.at + hit.anchor.len());
                 cursor.phrase("=");
                 self.questions = Some(cursor.number(Comma::Separator)?.value);
@@ -93,7 +93,7 @@ impl Results {
             // Only the tool's own title ends with a colon and leads to this row.
             cursor.at = cursor.next_at() + ahead(cursor.rest(), 0, 200).find(model)? + model.len();
             if is_title {
-                crate::text::find_any_case(ahead(hit.text, cursor.at, 200), "measured")?;
+                find_any_case(ahead(hit.text, cursor.at, 200), "measured")?;
                 self.model = Some(model.trim_end_matches(':').to_owned());
             }
         }
@@ -112,8 +112,8 @@ impl Results {
             walk.accept(&row);
             rows.push(row);
         }
-        let is_announced =
-            self.questions.is_some() && behind(hit.text, hit.at, ROW_REACH).contains("Results");
+        let is_announced = self.questions.is_some()
+            && find_any_case(behind(hit.text, hit.at, ROW_REACH), "results:").is_some();
         (is_pytest || is_announced || rows.get(1)?.metric() == Some("invalid_answers"))
             .then_some(())?;
         let mut draft = scan.findings.draft(&CONSOLE, "gsm8k", rows[0].at);

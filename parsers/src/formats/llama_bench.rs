@@ -177,7 +177,15 @@ fn read_record(record: &Value, format: &Format, findings: &mut Findings) -> bool
         ["samples_ts", "samples_ns"].map(|key| record.get(key).map_or(&[][..], Value::items));
     for (index, speed) in speeds.iter().enumerate() {
         let mut draft = template.clone();
-        draft.put(test.metric(), TOKENS_PER_SECOND.of(number(speed)), "samples_ts", speed.at);
+        // The speed is printed to six digits, and the time in full.
+        let exact = times.get(index).map(|time| 1e9 * (test.0[0] + test.0[1]) / number(time).value);
+        let exact = exact.filter(|exact| (exact / number(speed).value - 1.0).abs() < 1e-5);
+        draft.put(
+            test.metric(),
+            TOKENS_PER_SECOND.of(exact.map_or(number(speed), Number::exact)),
+            "samples_ts",
+            speed.at,
+        );
         if let Some(time) = times.get(index) {
             draft.put("duration", NANOSECONDS.of(number(time)), "samples_ns", time.at);
         }

@@ -79,7 +79,7 @@ fn read_table(table: &Table, findings: &mut Findings) -> Result<bool, Error> {
         return Ok(true);
     }
     let model = model_in(
-        behind(findings.text(), table.span.start, 1000).rsplit('|').next().unwrap_or_default(),
+        behind(findings.text(), table.span.start, 1000).rsplit("-|").next().unwrap_or_default(),
     );
     let keys =
         [("task", Some(0)), ("filter", table.column("Filter")), ("shots", table.column("n-shot"))];
@@ -117,7 +117,8 @@ fn read_table(table: &Table, findings: &mut Findings) -> Result<bool, Error> {
 /// The model among arguments such as `pretrained=NAME,dtype=auto` or `{'model': 'NAME'}`.
 fn model_in(arguments: &str) -> Option<String> {
     let keys = ["pretrained=", "'pretrained': '", "(model=", ",model=", "'model': '"];
-    let (_, rest) = keys.iter().find_map(|key| arguments.rsplit_once(key))?;
+    let lower = arguments.to_ascii_lowercase();
+    let rest = keys.iter().find_map(|key| Some(&arguments[lower.rfind(key)? + key.len()..]))?;
     rest.split([',', ')', '\'', ' ', '\n']).next().map(squeeze)
 }
 

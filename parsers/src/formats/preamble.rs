@@ -101,7 +101,7 @@ impl Preamble {
         let list = self.text("metadata").unwrap_or_default();
         for (key, value) in list.split(['\'', '"']).filter_map(|item| item.split_once('=')) {
             if !is_secret(key) {
-                env.set(key.trim().to_owned(), Scalar::read(value));
+                env.set(key.trim().to_lowercase(), Scalar::read(value));
             }
         }
     }

@@ -76,7 +76,7 @@ impl ConsoleReader for Blocks {
         preamble.describe_traffic(&mut draft);
         block.set_limits(&mut draft);
         let span = block.start..block.end;
-        draft.is_tentative = !block.has_banner && !block.has("duration");
+        draft.is_tentative = !block.has_banner && !block.has("duration") && !is_truncated;
         let unlisted = block.unlisted_rows(hit.text);
         block.put_rows(&mut draft);
         unlisted.iter().for_each(|field| field.put(&mut draft));
@@ -215,7 +215,8 @@ impl<'a> Block<'a> {
             return false;
         };
         let is_count = last.metric().is_none()
-            || last.scale == crate::units::COUNT && last.metric() != Some("acceptance_length");
+            || last.scale == crate::units::COUNT
+                && !matches!(last.metric(), Some("acceptance_length" | "mean_concurrency"));
         // Rows that were typed by hand may have fewer decimals than the tool's two.
         let measured = earlier
             .iter()

@@ -100,11 +100,12 @@ pub(super) fn unlisted(text: &str, stretch: &str) -> Vec<Field> {
     for line in stretch.split(['\n', '\r']).skip(usize::from(stretch.contains(['\n', '\r']))) {
         let mut rest = &line[wrapper_len(line)..];
         while let Some((before, after)) =
-            rest.split_once(": ").filter(|_| !is_log_line(rest.trim_start()))
+            rest.split_once(':').filter(|_| !is_log_line(rest.trim_start()))
         {
             let label =
                 before.rsplit("--").next().unwrap_or(before).trim_start_matches(['-', ' ', '\t']);
-            let is_label = label.len() <= 48
+            let is_label = after.starts_with([' ', '\t'])
+                && label.len() <= 48
                 && label.starts_with(|c: char| c.is_ascii_alphabetic())
                 && label.chars().all(|c| c.is_ascii_alphanumeric() || " \t()/%.-".contains(c));
             let after = after.trim_start();

@@ -45,10 +45,11 @@ impl ConsoleReader for Blocks {
         let rows = walk.block(first);
         let is_short = (2..6).contains(&rows.len()) && hit.text[walk.end..].len() < 40;
         for row in rows {
-            if is_short || row.is_cut(hit.text, i32::MAX) {
+            let is_cut = row.is_cut(hit.text, 0);
+            if is_short || is_cut {
                 draft.note_truncated(walk.end);
             }
-            if !row.is_cut(hit.text, i32::MAX) {
+            if !is_cut {
                 row.put(&mut draft);
             }
         }

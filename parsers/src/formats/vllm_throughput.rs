@@ -4,10 +4,11 @@ use std::mem;
 
 use super::{Format, Reader};
 use crate::console::{ConsoleReader, Hit, Scan};
+use crate::draft::Draft;
 use crate::error::Error;
 use crate::findings::Findings;
 use crate::json::Value;
-use crate::rows::{Layout, Rows, metric};
+use crate::rows::{Layout, Row, Rows, metric};
 use crate::text::Cursor;
 use crate::units::{COUNT, REQUESTS_PER_SECOND, SECONDS, TOKENS_PER_SECOND};
 
@@ -65,8 +66,9 @@ impl ConsoleReader for Lines {
         let next_run =
             crate::text::find_any_case(crate::text::ahead(hit.text, cursor.at, 600), "requests/s")
                 .unwrap_or(600);
-        while let Some(row) =
-            walk.peek_before(cursor.at + next_run).filter(|row| !row.is_cut(hit.text, 0))
+        while let Some(row) = walk
+            .peek_before(cursor.at + next_run)
+            .filter(|row| !row.is_cut(hit.text, 0) || is_whole_total(row, &draft))
         {
             walk.accept(&row);
             row.put(&mut draft);
@@ -78,6 +80,14 @@ impl ConsoleReader for Lines {
         scan.findings.push(draft);
         Some(walk.end)
     }
+}
+
+/// The rates show whether the input's very last number has all its digits.
+fn is_whole_total(row: &Row, draft: &Draft) -> bool {
+    let figures = ["prompt_tokens", "total_throughput", "output_throughput"]
+        .map(|metric| draft.value(metric));
+    let [Some(prompt), Some(total), Some(output)] = figures else { return false };
+    row.quantity().value > 0.5 * prompt * output / (total - output)
 }
 
 fn read_json(record: &Value, findings: &mut Findings) -> Result<bool, Error> {

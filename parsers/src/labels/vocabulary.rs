@@ -1,5 +1,9 @@
 //! The words that scripts and tables use for metrics and settings. Spellings are separated by `|`.
 
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+
 use crate::text::is_among;
 use crate::{Unit, catalogue};
 
@@ -91,8 +95,7 @@ const OTHERS: [(&str, &str); 25] = [
     ("peak_concurrency", "peak concurrency"),
 ];
 
-const RATE_WORDS: &str =
-    "throughput tput thpt speed rate token tokens tok overall system 吞吐 吞吐量 速度 速率";
+const RATE_WORDS: &str = "throughput tput thpt speed rate token tokens tok  overall system";
 const ACCURACY_WORDS: &str = "accuracy acc exact match em 准确率 正确率 精度";
 const TASKS: &str = "gsm8k mmlu gpqa aime aime24 aime25 humaneval mbpp hellaswag winogrande ifeval math500 ceval mmmu";
 
@@ -100,18 +103,26 @@ fn is_spelling(spellings: &str, words: &str) -> bool {
     spellings.split('|').any(|spelling| spelling == words)
 }
 
+fn index<T: Copy>(entries: &[(T, &'static str)]) -> HashMap<&'static str, T> {
+    entries
+        .iter()
+        .flat_map(|&(entry, spellings)| spellings.split('|').map(move |spelling| (spelling, entry)))
+        .collect()
+}
+
 pub(super) fn key(words: &str) -> Option<Key> {
-    KEYS.iter().find(|(_, spellings)| is_spelling(spellings, words)).map(|&(key, _)| key)
+    static INDEX: LazyLock<HashMap<&str, Key>> = LazyLock::new(|| index(&KEYS));
+    INDEX.get(words).copied()
 }
 
 /// The metric that a label's words name, if its unit fits.
 pub(super) fn metric(subject: &str, unit: Option<Unit>) -> Option<&'static str> {
+    static INDEX: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| index(&OTHERS));
     let subject = subject.strip_suffix("per run").unwrap_or(subject).trim_end();
     let fits = |id: &&str| {
         unit.is_none_or(|unit| catalogue::lookup(id).is_some_and(|metric| metric.unit == unit))
     };
-    let listed =
-        OTHERS.iter().find(|(_, spellings)| is_spelling(spellings, subject)).map(|&(id, _)| id);
+    let listed = INDEX.get(subject).copied();
     // "Decode" alone is a time or a speed: only a unit can tell.
     let listed = listed.filter(|_| unit.is_some() || !is_among("prefill decode", subject));
     listed
@@ -121,9 +132,12 @@ pub(super) fn metric(subject: &str, unit: Option<Unit>) -> Option<&'static str> 
 }
 
 fn rate(subject: &str, unit: Option<Unit>) -> Option<&'static str> {
-    let subject = ["吞吐量", "吞吐", "速度", "速率"]
-        .iter()
-        .fold(subject.to_owned(), |text, word| text.replace(word, " throughput "));
+    let mut subject = subject.to_owned();
+    for word in ["吞吐量", "吞吐", "速度", "速率"] {
+        if subject.contains(word) {
+            subject = subject.replace(word, " throughput ");
+        }
+    }
     let telling: Vec<&str> =
         subject.split_whitespace().filter(|word| !is_among(RATE_WORDS, word)).collect();
     let telling = telling.join(" ");

@@ -198,7 +198,7 @@ fn plain(content: &str) -> Kind<'_> {
     }
 }
 
-fn starts_as_chatter(content: &str) -> bool {
+pub(super) fn starts_as_chatter(content: &str) -> bool {
     is_among(CHATTER, content.split([' ', '\t', ':', '.', '!']).next().unwrap_or_default())
 }
 

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::heading::{Kind, Style, classify, commit};
+use super::heading::{Kind, Style, classify, starts_as_chatter};
 use super::meaning::{Meaning, names_a_side};
+use super::pieces::Pieces;
 use crate::findings::Claim;
-use crate::text::{lines, offset_in};
+use crate::text::{is_among, lines, offset_in};
 
 /// The most plain lines between two results that are given a closer look.
 const MAX_PLAIN: usize = 16;
@@ -36,6 +37,12 @@ pub(super) enum Mark {
     Results(usize),
 }
 
+impl Mark {
+    pub fn name(&self) -> Option<&str> {
+        if let Self::Heading(heading) = self { heading.meaning.name.as_deref() } else { None }
+    }
+}
+
 /// A line that may be a heading.
 struct Candidate<'a> {
     kind: Kind<'a>,
@@ -43,6 +50,8 @@ struct Candidate<'a> {
     is_above_fence: bool,
     /// Whether only blank lines, fences and headings follow it.
     is_adjacent: bool,
+    /// Whether it is only the likely end of a longer stretch of collapsed text.
+    is_guess: bool,
 }
 
 #[derive(Default)]
@@ -93,18 +102,26 @@ impl<'a> Finder<'a> {
 
     /// Text on a result's own line: a prefix, or all the lines of a collapsed file.
     fn read_inline(&mut self, text: &'a str) {
-        let mut pieces = Pieces { text, at: 0 }.peekable();
+        let mut pieces = Pieces::new(text).peekable();
         while let Some(piece) = pieces.next() {
             let is_last = pieces.peek().is_none_or(|next| next.starts_with("```"));
-            self.read_line(match classify(piece) {
+            let kind = match classify(piece) {
                 Kind::Heading(style, title)
-                    if style.is_plain() && !is_last && !names_a_side(title) =>
+                    if style.is_plain()
+                        && !is_last
+                        && !(is_few_words(title, 3) && names_a_side(title)) =>
                 {
                     Kind::Chatter
                 }
                 Kind::Rule(_) => Kind::Blank,
                 kind => kind,
-            });
+            };
+            self.read_line(kind);
+            if let Some(name) = Some(piece).filter(|_| kind == Kind::Chatter).and_then(side_at_end)
+            {
+                self.read_line(Kind::Heading(Style::Colon, name));
+                self.candidates.last_mut().into_iter().for_each(|last| last.is_guess = true);
+            }
         }
     }
 
@@ -159,6 +176,7 @@ impl<'a> Finder<'a> {
             opens_paragraph: !self.is_in_paragraph,
             is_above_fence: false,
             is_adjacent: true,
+            is_guess: false,
         });
     }
 
@@ -173,7 +191,7 @@ impl<'a> Finder<'a> {
             else {
                 continue;
             };
-            let is_name = matches!(&mark, Mark::Heading(heading) if heading.meaning.name.is_some());
+            let is_name = mark.name().is_some();
             // Of the plain lines above a result, only the nearest can be its name.
             if !(is_plain && is_name && has_name) {
                 self.marks.push(mark);
@@ -208,11 +226,9 @@ impl Candidate<'_> {
         let is_side = names_a_side(title);
         // `--- 3) MTP acceptance ---` is a step of a script.
         let step = title.trim_start_matches(|c: char| c.is_ascii_digit());
-        if matches!(style, Style::Ruled(_))
-            && step.len() < title.len()
-            && step.starts_with(')')
-            && !is_side
-        {
+        let is_step = step.len() < title.len() && step.starts_with(')') || starts_as_chatter(title);
+        let is_banner = matches!(style, Style::Ruled(_) | Style::Group) && !is_side;
+        if is_banner && is_step {
             return None;
         }
         let is_introduction = self.is_above_fence || self.is_adjacent && is_side;
@@ -228,19 +244,31 @@ impl Candidate<'_> {
                 .contains(&key.as_str())
                 && !names_a_side(&key)
         });
+        let is_announcement = title
+            .split(' ')
+            .next()
+            .is_some_and(|verb| is_among("running testing benchmarking", verb));
         let trust = match style {
             Style::Prose => Trust::LastResort,
+            // Scripts also put banners above their dumps of settings.
+            _ if is_banner
+                && meaning.name.is_some()
+                && !self.is_adjacent
+                && !self.is_above_fence =>
+            {
+                Trust::Doubtful
+            }
             _ if !style.is_plain() || meaning.name.is_none() => Trust::Firm,
             _ if self.is_above_fence => Trust::Firm,
             _ if is_setting => return None,
+            _ if self.is_guess => Trust::Doubtful,
+            _ if title.ends_with("...") && !is_announcement => return None,
             _ if is_side
-                && (self.opens_paragraph
-                    || style == Style::Colon
-                    || title.split_whitespace().count() <= 2) =>
+                && (self.opens_paragraph || style == Style::Colon || is_few_words(title, 2)) =>
             {
                 Trust::Firm
             }
-            _ if self.opens_paragraph && !title.ends_with("...") => Trust::Doubtful,
+            _ if self.opens_paragraph => Trust::Doubtful,
             _ => return None,
         };
         if style == Style::Prose {
@@ -253,62 +281,14 @@ impl Candidate<'_> {
     }
 }
 
-/// Splits collapsed text where its line breaks probably were.
-struct Pieces<'a> {
-    text: &'a str,
-    at: usize,
+fn is_few_words(title: &str, most: usize) -> bool {
+    title.split_whitespace().count() <= most
+        && title.chars().all(|c| c.is_alphanumeric() || " \t-_/".contains(c))
 }
 
-impl<'a> Iterator for Pieces<'a> {
-    type Item = &'a str;
-
-    fn next(&mut self) -> Option<&'a str> {
-        let rest = self.text[self.at..].trim_ascii_start();
-        let mut words = rest.split_ascii_whitespace();
-        let first = words.next()?;
-        let end_of = |word: &str| offset_in(rest, word) + word.len();
-        let mut end = end_of(first);
-        let near = crate::text::ahead(rest, 0, 200);
-        let closed_by = |open: usize, close: &str| {
-            near.get(open..)?.find(close).map(|at| open + at + close.len())
-        };
-        if let Some(hash) = commit(rest) {
-            end = end_of(hash);
-        } else if let Some(closed) = match first.as_bytes() {
-            [b'*', b'*', ..] => closed_by(2, "**"),
-            [b'<', ..] if first.contains("<summary") => closed_by(0, "</summary>"),
-            [b'-', b'-', b'-', ..] | [b'=', b'=', ..] if !first.contains(char::is_alphanumeric) => {
-                closed_by(first.len(), &first[..2])
-                    .map(|at| rest.len() - rest[at..].trim_start_matches(['-', '=']).len())
-            }
-            _ => None,
-        } {
-            end = closed;
-        } else if !first.starts_with("```") && !ends_piece(first) {
-            for word in words.take_while(|word| !starts_piece(&rest[offset_in(rest, word)..])) {
-                end = end_of(word);
-                if ends_piece(word) {
-                    break;
-                }
-            }
-        }
-        self.at = offset_in(self.text, rest) + end;
-        Some(&rest[..end])
-    }
-}
-
-fn starts_piece(text: &str) -> bool {
-    match text.as_bytes() {
-        [b'#', b'#' | b' ', ..]
-        | [b'*', b'*', ..]
-        | [b'`', b'`', b'`', ..]
-        | [b'<', b'/' | b'a'..=b'z', ..] => true,
-        [b'-', b'-', b'-', ..] | [b'=', b'=', ..] => true,
-        [b'C' | b'c', ..] => commit(text).is_some(),
-        _ => false,
-    }
-}
-
-fn ends_piece(word: &str) -> bool {
-    word.ends_with([':', '.', '>', '。']) || word.ends_with(".txt") || word.ends_with(".log")
+/// The `new kernel` of `… 200 OK new kernel:`.
+fn side_at_end(piece: &str) -> Option<&str> {
+    let piece = piece.strip_suffix(':')?;
+    let side = piece.split_whitespace().rev().take(3).filter(|word| names_a_side(word)).last()?;
+    Some(&piece[offset_in(piece, side)..]).filter(|name| is_few_words(name, 3))
 }

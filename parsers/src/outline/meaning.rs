@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use foldhash::HashSet;
 use regex::{Captures, Regex};
 
 use crate::draft::Draft;
@@ -175,8 +176,7 @@ impl Meaning {
         let mut telling = words(&stripped)
             .filter(|word| !is_among(GENERIC, word) && !is_among(FILLERS, word))
             .peekable();
-        let is_letter =
-            rest.trim().len() == 1 || words(rest).count() == 2 && words(rest).last() == Some("A");
+        let is_letter = rest.trim().len() == 1 || words(rest).last() == Some("A");
         if telling.peek().is_none() && !(is_letter && rest.contains(char::is_alphabetic)) {
             return;
         }
@@ -209,9 +209,11 @@ impl Meaning {
 
 /// Whether a title has a word such as "before" or "PR".
 pub(crate) fn names_a_side(title: &str) -> bool {
-    words(title).any(|word| is_among(SIDES, word))
+    // Every line of a collapsed log comes here, so the list is not walked for each word.
+    static INDEX: LazyLock<HashSet<&str>> = LazyLock::new(|| SIDES.split(' ').collect());
+    words(&title.to_ascii_lowercase()).any(|word| INDEX.contains(word))
         || words(title).next().is_some_and(|word| is_among("with without", word))
-        || CHINESE_SIDES.iter().any(|word| title.contains(word))
+        || !title.is_ascii() && CHINESE_SIDES.iter().any(|word| title.contains(word))
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {

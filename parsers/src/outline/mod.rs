@@ -8,6 +8,7 @@ mod marks;
 mod meaning;
 mod naming;
 mod nesting;
+mod pieces;
 
 use std::ops::Range;
 
@@ -37,7 +38,7 @@ impl Outline {
     /// Reads the text between the claims.
     pub fn of(findings: &mut Findings) -> Self {
         let text = findings.text();
-        Self(naming::sections(&marks::find(text, findings.claims())))
+        Self(naming::sections(marks::find(text, findings.claims())))
     }
 
     /// Results under the same headings have the same index.

@@ -7,13 +7,31 @@ use super::meaning::{SEVERAL, names_a_side};
 use super::nesting::{Path, paths};
 use super::{Section, add_section};
 
-pub(super) fn sections(marks: &[Mark]) -> Vec<Section> {
-    let paths = believed(marks);
+pub(super) fn sections(mut marks: Vec<Mark>) -> Vec<Section> {
+    drop_boilerplate(&mut marks);
+    let paths = believed(&marks);
     let mut names: Vec<Vec<&str>> = paths.iter().map(names).collect();
     drop_titles(&mut names, &paths);
     let shared = shared_inner_names(&names);
     let labelled = paths.iter().zip(names).map(|(path, names)| section(path, names, &shared));
     [Section::default()].into_iter().chain(labelled).collect()
+}
+
+/// A name that stands beside every other name, as `=== GPU info ===` does, tells nothing apart.
+fn drop_boilerplate(marks: &mut Vec<Mark>) {
+    let groups = marks.split(|mark| matches!(mark, Mark::Results(_)));
+    let groups: Vec<HashSet<&str>> = groups
+        .map(|group| group.iter().filter_map(Mark::name).collect())
+        .filter(|names: &HashSet<_>| !names.is_empty())
+        .collect();
+    let [first, _, ..] = &groups[..] else { return };
+    let is_everywhere =
+        |name: &&&str| !names_a_side(name) && groups.iter().all(|names| names.contains(**name));
+    let common: HashSet<String> =
+        first.iter().filter(is_everywhere).map(|&name| name.to_owned()).collect();
+    if groups.iter().all(|names| names.len() > common.len()) {
+        marks.retain(|mark| mark.name().is_none_or(|name| !common.contains(name)));
+    }
 }
 
 fn names<'a>(path: &Path<'a>) -> Vec<&'a str> {

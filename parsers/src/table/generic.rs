@@ -7,7 +7,7 @@ use super::cell::{Reading, Separator};
 use super::columns::{Column, Values, columns, is_derived};
 use super::{Cell, Table};
 use crate::draft::Draft;
-use crate::fields::{Content, Context, Field, push_run};
+use crate::fields::{Content, Context, Field, Labels, push_run};
 use crate::findings::Findings;
 use crate::formats::{Format, Reader};
 use crate::labels::{Key, Label};
@@ -33,6 +33,7 @@ struct Dealer<'t, 'a> {
     columns: Vec<Column>,
     /// The metric that the line above the table names.
     caption: String,
+    labels: Labels,
     records: Vec<Record>,
     /// By a row's keys, a column's group, and a number's place in its cell.
     index: HashMap<(String, String, usize), usize>,
@@ -131,6 +132,7 @@ impl<'t, 'a> Dealer<'t, 'a> {
             records: Vec::new(),
             index: HashMap::default(),
             title: None,
+            labels: Labels::default(),
             unreadable: None,
         };
         let mut keys: Vec<Cell> =
@@ -171,7 +173,7 @@ impl<'t, 'a> Dealer<'t, 'a> {
     fn is_summary(&self, row: &[Cell<'a>]) -> bool {
         let is_total = |text: &str| {
             is_among("total overall all geomean 总计 合计", text)
-                || text.len() < 24 && Label::read(text).is_stat()
+                || text.len() < 24 && self.labels.read(text).is_stat()
         };
         let first = Some(&row[0]).filter(|_| matches!(self.columns[0], Column::Skipped));
         let is_key_derived = self
@@ -198,9 +200,9 @@ impl<'t, 'a> Dealer<'t, 'a> {
         if part.is_empty() {
             return number.to_string();
         }
-        let title = self
-            .title
-            .filter(|title| !Label::read(title).is_known(None) && !Meaning::of(title).is_generic());
+        let title = self.title.filter(|title| {
+            !self.labels.read(title).is_known(None) && !Meaning::of(title).is_generic()
+        });
         let key: Vec<&str> = self.key_cells(keys).map(|cell| cell.text).chain(title).collect();
         let repeat = seen.entry(format!("{key:?} {:?} {part:?}", self.title)).or_insert(0);
         *repeat += 1;
@@ -209,14 +211,14 @@ impl<'t, 'a> Dealer<'t, 'a> {
 
     fn context(&self, keys: &[Cell<'a>]) -> Context {
         let mut context = Context::default();
-        context
-            .names
-            .extend(self.title.filter(|title| !Label::read(title).is_known(None)).map(Meaning::of));
+        context.names.extend(
+            self.title.filter(|title| !self.labels.read(title).is_known(None)).map(Meaning::of),
+        );
         for ((cell, header), column) in keys.iter().zip(&self.table.header).zip(&self.columns) {
             let number =
                 cell.reading(self.table.comma).filter(|_| !cell.text.ends_with(['k', 'K']));
             let is_name =
-                matches!(Label::read(header.text).key(), Some(Key::Commit | Key::Variant));
+                matches!(self.labels.read(header.text).key(), Some(Key::Commit | Key::Variant));
             let content = number.filter(|_| !is_name).map_or_else(
                 || Content::Text(cell.text.into()),
                 |reading| Content::Number(reading.number, None),
@@ -224,7 +226,7 @@ impl<'t, 'a> Dealer<'t, 'a> {
             match column {
                 _ if cell.is_missing() => {}
                 Column::Names => context.name(&squeeze(cell.text)),
-                Column::Key => context.note(&Field::new(header.text, content, cell.at)),
+                Column::Key => context.note(&self.labels.field(header.text, content, cell.at)),
                 Column::Param(key) if number.is_some() || cell.text.len() < 6 => {
                     context.set_param(key.clone(), content.scalar())
                 }
@@ -250,7 +252,7 @@ impl<'t, 'a> Dealer<'t, 'a> {
             let Column::Values(values) = &self.columns[index] else { continue };
             let (group, label) = (values.group.clone(), self.label(values, keys));
             let Some((readings, separator)) = cell.readings(self.table.comma) else {
-                let field = Field::new(&label, Content::Text(cell.text.into()), cell.at);
+                let field = self.labels.field(&label, Content::Text(cell.text.into()), cell.at);
                 if field.key().is_some() && !cell.is_missing() {
                     self.record(identity, &group, 0, &context).fields.push(field);
                 } else if cell.text.contains(|c: char| c.is_ascii_digit()) {
@@ -265,11 +267,8 @@ impl<'t, 'a> Dealer<'t, 'a> {
             for ((label, group, repeat), Reading { number, scale, at, .. }) in
                 parts.into_iter().zip(readings)
             {
-                self.record(identity, &group, repeat, &context).fields.push(Field::new(
-                    &label,
-                    Content::Number(number, scale),
-                    at,
-                ));
+                let field = self.labels.field(&label, Content::Number(number, scale), at);
+                self.record(identity, &group, repeat, &context).fields.push(field);
             }
         }
     }
@@ -287,9 +286,9 @@ impl<'t, 'a> Dealer<'t, 'a> {
         let own =
             squeeze(&format!("{stat} {metric} {} {}", values.label, unit.unwrap_or_default()));
         let is_vague = own.is_empty()
-            || Label::read(&own).is_stat()
+            || self.labels.read(&own).is_stat()
             || crate::units::Scale::named(own.trim_matches(['(', ')'])).is_some();
-        match self.title.filter(|title| Label::read(title).is_known(None)) {
+        match self.title.filter(|title| self.labels.read(title).is_known(None)) {
             _ if !is_vague => own,
             Some(title) => squeeze(&format!("{title} {own}")),
             None => squeeze(&format!("{} {own}", self.caption)),

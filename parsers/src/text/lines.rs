@@ -111,7 +111,8 @@ pub(crate) fn is_log_line(content: &str) -> bool {
         ["info", "warning", "warn", "error", "debug", "critical", "trace", "fatal"];
     let start = ahead(content, 0, 48);
     let is_level = |word: &str| LEVELS.iter().any(|level| level.eq_ignore_ascii_case(word));
-    let mut words = start.split(|c: char| !c.is_ascii_alphanumeric()).filter(|w| !w.is_empty());
+    let mut words =
+        start.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|w| !w.is_empty());
     let first = words.next().unwrap_or_default();
     let is_glog = first.len() == 5
         && first.starts_with(['I', 'W', 'E'])

@@ -33,3 +33,24 @@ fn fixtures_give_their_stored_rows() {
         assert_eq!(rows, fs::read_to_string(&stored).unwrap_or_default(), "{}", input.display());
     }
 }
+
+#[test]
+fn every_format_has_a_fixture_that_it_claims() {
+    for format in bench_diff_parsers::formats() {
+        let mut own = inputs()
+            .into_iter()
+            .filter(|path| path.parent().unwrap().ends_with(format.id))
+            .peekable();
+        assert!(own.peek().is_some(), "{} has no fixture", format.id);
+        for path in own {
+            let document = read_bytes(&fs::read(&path).unwrap()).unwrap();
+            assert!(document.runs.iter().any(|run| run.format == format.id), "{}", path.display());
+            assert_eq!(document.guessed, format.id.starts_with("fallback"));
+            assert!(
+                !listing(&document, true).contains("not-a-real-key"),
+                "{} keeps a secret",
+                path.display()
+            );
+        }
+    }
+}

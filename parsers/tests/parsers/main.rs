@@ -1,5 +1,13 @@
 //! Tests of the crate through its public functions.
 
+mod corpus;
+mod custom;
+mod damaged;
 mod fixtures;
+mod headings;
+mod pastes;
 mod rows;
 mod samples;
+mod scripts;
+mod tools;
+mod untidy;

@@ -87,3 +87,30 @@ pub fn listing(document: &Document, with_origin: bool) -> String {
     }
     text
 }
+
+/// The text on one line, as when it is copied out of a chat.
+pub fn collapsed(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Each run as `variant params: metric=value …`, with a stat other than `value` after its metric.
+pub fn summary(document: &Document) -> Vec<String> {
+    let figure = |row: &Observation| {
+        let stat = if row.stat == "value" { String::new() } else { format!(".{}", row.stat) };
+        let value = row.value.filter(|_| row.status == bench_diff_parsers::Status::Ok);
+        format!(
+            "{}{stat}={}",
+            row.metric,
+            value.map_or(row.status.as_str().into(), |value| value.to_string())
+        )
+    };
+    let runs = document.runs.iter().zip(variants(document));
+    runs.map(|(run, name)| {
+        format!(
+            "{name} {}: {}",
+            run.params.to_json(),
+            run.observations.iter().map(figure).collect::<Vec<_>>().join(" ")
+        )
+    })
+    .collect()
+}

@@ -1,0 +1,113 @@
+//! Which lines become variants, workloads and warm-ups. `@` stands for a result.
+
+use bench_diff_parsers::{Document, Status};
+
+use crate::rows::{fixture_text, read, variants};
+
+fn outline(text: &str) -> Document {
+    read(&text.replace('@', "Avg latency: 1.5 seconds"))
+}
+
+#[test]
+fn every_usual_form_names_a_variant() {
+    for form in [
+        "## NAME\n@\n",
+        "**NAME**\n@\n",
+        "- **NAME:**\n@\n",
+        "NAME:\n@\n",
+        "NAME\n\n@\n\n",
+        "NAME\n======\n@\n",
+        "=== NAME ===\n@\n",
+        "==========\nNAME\n==========\n@\n",
+        "[NAME]\n@\n",
+        "==> NAME.log <==\n@\n",
+        "NAME.txt:@\n",
+        "Results for NAME:\n```\n@\n```\n",
+        "```\n# NAME\n$ vllm bench latency --model m\n@\n```\n",
+        "<details><summary>NAME</summary>\n\n@\n</details>\n",
+        "<details>\n<summary><b>NAME</b> (click)</summary>\n\n> @\n</details>\n",
+        "> ### NAME\n> @\n",
+        "2026-03-02T09:14:05.12Z ##[group]Run python b.py\n2026-03-02T09:14:05.12Z ##[group]NAME\n2026-03-02T09:14:05.12Z @\n2026-03-02T09:14:05.12Z ##[endgroup]\n",
+        "=== NAME ===\n=== GPU info ===\nINFO ok\n=== Starting server ===\nINFO ok\n@\n",
+        "bench-1  | ::group::NAME\nbench-1  | @\n",
+        "{\"label\": \"NAME\", \"stdout\": \"Warming up...\\n@\\n\"}\n",
+        "NAME\n```json\n{\"avg_latency\": 1.5, \"latencies\": []}\n```\n",
+    ] {
+        for names in [["eager", "fp8 kv"], ["after", "before"], ["方案甲", "方案乙"], ["A", "B"]]
+        {
+            let text = names.map(|name| form.replace("NAME", name)).concat();
+            assert_eq!(variants(&outline(&text)), names, "{text}");
+        }
+    }
+}
+
+#[test]
+fn workloads_and_repetitions_are_no_variants() {
+    for (text, expected) in [
+        (
+            "main:\nbs 1:\n@\nbs 8:\n@\nPR:\nbs 1:\n@",
+            r#"main {"batch_size":1}; main {"batch_size":8}; PR {"batch_size":1}"#,
+        ),
+        (
+            "bs 1:\nmain:\n@\nPR:\n@\nbs 8:\nmain:\n@",
+            r#"main {"batch_size":1}; PR {"batch_size":1}; main {"batch_size":8}"#,
+        ),
+        ("优化前：\n第1轮\n@\n第2轮\n@\n优化后：\n@", "优化前 {}; 优化前 {}; 优化后 {}"),
+        ("## Run 1\n@\n## Run 2\n@", "- {}; - {}"),
+        ("## main, run 1\n@\n## PR, run 1\n@\n## main, run 2\n@", "main {}; PR {}; main {}"),
+        ("# My notes\n## Test Result\n**Before**\n@\nAfter:\n@", "Before {}; After {}"),
+        (
+            "## Llama\n### old\n@\n### new\n@\n## Qwen\n### old\n@",
+            r#"old {"section":"Llama"}; new {"section":"Llama"}; old {"section":"Qwen"}"#,
+        ),
+        (
+            "## vllm\n### code\n@\n### math\n@\n## sglang\n### code\n@\n### math\n@",
+            r#"vllm {"section":"code"}; vllm {"section":"math"}; sglang {"section":"code"}; sglang {"section":"math"}"#,
+        ),
+        ("seq_length: 80\n@\nseq_length: 100, 200, 400\n@", r#"- {"input_tokens":80}; - {}"#),
+        (
+            "## max_batch_size=8\n@\n## max_batch_size=16\n@",
+            "max_batch_size=8 {}; max_batch_size=16 {}",
+        ),
+    ] {
+        let document = outline(text);
+        let runs = document.runs.iter().zip(variants(&document));
+        let found: Vec<String> =
+            runs.map(|(run, name)| format!("{name} {}", run.params.to_json())).collect();
+        assert_eq!(found.join("; "), expected, "{text}");
+    }
+}
+
+#[test]
+fn ordinary_output_is_no_heading() {
+    let log = fixture_text("vllm-serve/client-log.txt");
+    for text in [
+        format!("{log}\n{log}\n{log}"),
+        "Engine ready\n@\nSaved to a.json\n@\nShutting down old workers...\n@".to_owned(),
+        "@\nTraceback (most recent call last):\n  File \"b.py\", line 9\n    main(args)\n@"
+            .to_owned(),
+        "# Benchmark of the week\n@\n@".to_owned(),
+        "(venv) repo git:(main) python b.py\n@\n(venv) repo git:(fix) python b.py\n@".to_owned(),
+    ] {
+        assert!(variants(&outline(&text)).iter().all(|&name| name == "-"), "{text}");
+    }
+}
+
+#[test]
+fn sentences_tell_blocks_apart_when_nothing_else_does() {
+    let document = outline(
+        "This is what I get on main today.\n```\n@\n```\nHere it is once my change is applied.\n```\n@\n```",
+    );
+    assert_eq!(
+        variants(&document),
+        ["This is what I get on main today", "Here it is once my change is applied"]
+    );
+}
+
+#[test]
+fn a_warm_up_heading_flags_one_run() {
+    let statuses =
+        |text| outline(text).runs.iter().map(|run| run.observations[0].status).collect::<Vec<_>>();
+    assert_eq!(statuses("Warm-up run:\n@\n@"), [Status::Warmup, Status::Ok]);
+    assert_eq!(statuses("Warmup...\n@\n@"), [Status::Ok; 2]);
+}

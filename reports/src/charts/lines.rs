@@ -164,7 +164,14 @@ impl Panel {
             let is_clear = |(other, reach): &(Position, f64)| {
                 (other.0 - x).abs() > half + reach || (other.1 - y).abs() > 13.0
             };
-            if is_inside && taken.iter().all(is_clear) {
+            let is_crossed = |guide: &Guide| match *guide {
+                Guide::LimitOnX(limit) => {
+                    (self.x.place(limit, frame.across) - x).abs() < half + 2.0
+                }
+                Guide::LimitOnY(limit) => (self.y.place(limit, frame.up) - y).abs() < 7.0,
+                _ => false,
+            };
+            if is_inside && !self.guides.iter().any(is_crossed) && taken.iter().all(is_clear) {
                 canvas.text((x, y), Anchor::Middle, TICK, words);
                 taken.push(((x, y), half + 3.0));
             }

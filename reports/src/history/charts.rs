@@ -59,10 +59,11 @@ fn chart(history: &History, workload: &Workload, timelines: &[&Timeline]) -> Fig
     let subtitle =
         format!("{commits} of {}, oldest first. The axes do not start at zero.", history.branch);
     let mut figure = Figure::new(&workload.title, &subtitle);
-    let mut legend = vec![
-        (Key::Line(values_colour(), 1.25), "median of a commit's runs".to_owned()),
-        (Key::Line(INK, LEVEL_WIDTH), "level".to_owned()),
-    ];
+    let mut legend =
+        vec![(Key::Line(values_colour(), 1.25), "median of a commit's runs".to_owned())];
+    if timelines.iter().any(|timeline| !timeline.levels.is_empty()) {
+        legend.push((Key::Line(INK, LEVEL_WIDTH), "level".to_owned()));
+    }
     if timelines.iter().any(|timeline| timeline.has_changed()) {
         legend.extend(
             [(BAD, "regressed"), (GOOD, "improved")]

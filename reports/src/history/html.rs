@@ -35,8 +35,8 @@ pub fn render(history: &History, charts: &[Chart]) -> String {
         findings: sentences(history.findings.iter().map(|finding| &finding.text)),
         notes: sentences(history.diagnostics.iter().map(|note| &note.message)),
         changes: table(
-            &["Commit", "After", "Workload", "Metric"],
-            &["Before", "Since", "Change", "95% interval"],
+            &["Commit", "Previous", "Workload", "Metric"],
+            &["Before", "After", "Change", "95% interval"],
             "Verdict",
             changes,
         ),

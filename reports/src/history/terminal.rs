@@ -8,7 +8,7 @@ use crate::terminal::{Cell, Grid, Screen, Style};
 const MOST_FINDINGS: usize = 10;
 const MOST_CHANGES: usize = 8;
 const MOST_WORKLOADS: usize = 12;
-const NARROWEST_TITLE: usize = 12;
+const NARROWEST_TITLE: usize = 16;
 const SHORTEST_SPARKLINE: usize = 10;
 
 pub fn render(history: &History, style: Style) -> String {
@@ -49,8 +49,8 @@ fn changes(screen: &mut Screen, history: &History, finding: &Finding, most: usiz
         vec![title.into(), before.into(), after.into(), size, interval.into(), words]
     });
     let header = ["", "before", "after", "change", "95% interval", ""].map(Cell::from).to_vec();
-    let mut grid = Grid::new("<>>>><", std::iter::once(header).chain(rows).collect());
-    grid.fit(screen.style.width, 0, NARROWEST_TITLE);
+    let rows = std::iter::once(header).chain(rows).collect();
+    let grid = fitted("<>>>><", rows, &[4, 1, 2], screen.style.width);
     screen.heading(&finding.text, finding.verdict.into());
     under_workloads(screen, history, &grid, changes.iter().map(|(_, change)| change.timeline));
     left_out(screen, finding.levels.len(), most, "more");
@@ -76,15 +76,29 @@ fn trends(screen: &mut Screen, history: &History, most: usize) {
             ]
         });
         let header = ["", "trend", "latest", ""].map(Cell::from).to_vec();
-        Grid::new("<<><", std::iter::once(header).chain(rows).collect())
+        std::iter::once(header).chain(rows).collect()
     };
-    let shortest = SHORTEST_SPARKLINE.min(history.commits.len());
-    let mut grid = build(shortest + screen.style.width.saturating_sub(build(shortest).width()));
-    grid.fit(screen.style.width, 0, NARROWEST_TITLE);
+    let (shortest, width) = (SHORTEST_SPARKLINE.min(history.commits.len()), screen.style.width);
+    let spare = width.saturating_sub(Grid::new("<<><", build(shortest)).width());
+    let grid = fitted("<<><", build(shortest + spare), &[2, 3], width);
     if !timelines.is_empty() {
         under_workloads(screen, history, &grid, timelines.iter().copied());
     }
     left_out(screen, total, most, "more workloads");
+}
+
+/// Shortens the titles, then leaves out the `optional` columns in turn, until the rows fit.
+fn fitted(alignment: &str, rows: Vec<Vec<Cell>>, optional: &[usize], width: usize) -> Grid {
+    let without = |dropped: &[usize]| {
+        let shown: Vec<_> = (0..alignment.len()).filter(|at| !dropped.contains(at)).collect();
+        let alignment: String = shown.iter().map(|&at| &alignment[at..=at]).collect();
+        let rows = rows.iter().map(|row| shown.iter().map(|&at| row[at].clone()).collect());
+        let mut grid = Grid::new(&alignment, rows.collect());
+        grid.fit(width, 0, NARROWEST_TITLE);
+        grid
+    };
+    let mut choices = (0..optional.len()).map(|count| without(&optional[..count]));
+    choices.find(|grid| grid.width() <= width).unwrap_or_else(|| without(optional))
 }
 
 /// Prints the grid, which has a header and a row for each timeline, with each workload's title.

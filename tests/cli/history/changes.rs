@@ -77,6 +77,28 @@ fn every_output_makes_one_finding_of_one_commit() {
 }
 
 #[test]
+fn the_table_fits_a_narrow_terminal() {
+    let sandbox = two_changes();
+    for width in [40, 50, 64] {
+        let output = sandbox.command(&HISTORY).env("COLUMNS", width.to_string()).output().unwrap();
+        let table = String::from_utf8(output.stdout).unwrap();
+        assert!(table.contains('█') && table.lines().all(|line| line.width() <= width), "{table}");
+    }
+}
+
+#[test]
+fn an_outlier_beside_a_step_does_not_split_the_finding() {
+    let sandbox = Sandbox::with_history(&log(60, |index, noise| {
+        let outlier = if index == 30 { 1.25 } else { 1.0 };
+        block(&[
+            (THROUGHPUT, step(index, 30, 700.0, 1000.0) * noise),
+            (TPOT, step(index, 30, 50.0, 35.0) * noise * outlier),
+        ])
+    }));
+    assert_eq!(select(&sandbox.history(&[])["changes"], json!({"commit": commit(30)})).len(), 2);
+}
+
+#[test]
 fn a_series_that_is_in_doubt_follows_the_others_to_their_commit() {
     let sandbox = Sandbox::with_history(&log(60, |index, _| {
         let wobble = 1.0 + 0.01 * [1.0, -1.0, 0.0][index % 3];

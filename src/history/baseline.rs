@@ -13,7 +13,7 @@ use super::branch::{Branch, grouped};
 use crate::compare::{self, Baseline, Settings};
 use crate::english::{count, list};
 use crate::frame::{IDENTITY_KEYS, RunRecord, Runs};
-use crate::load::{Dataset, Variant};
+use crate::load::{Dataset, Roster, Variant};
 
 /// Judges every variant of `dataset` against `branch`.
 pub(crate) fn compare(
@@ -25,12 +25,12 @@ pub(crate) fn compare(
     let mut runs = dataset.frame.runs()?;
     let mut history = Branch::read(root, Some(branch), runs.series)?;
     runs.series = history.series;
-    adopt_configs(&mut runs, &history.runs);
+    let mut roster = dataset.roster.clone();
+    adopt_configs(&mut runs, &mut roster, &history.runs);
     let candidates: Vec<&RunRecord> = runs.groups.iter().flatten().collect();
     keep_comparable(&mut history.runs, &candidates, branch)?;
     let last = history.runs.last().map_or(0, |run| history.commit_of_run[run.id as usize]);
 
-    let mut roster = dataset.roster.clone();
     let is_taken = roster.variants.iter().any(|variant| variant.name == branch);
     let baseline = if is_taken { format!("{branch} (history)") } else { branch.to_owned() };
     roster.variants.insert(0, Variant::named(baseline.clone()));
@@ -53,15 +53,22 @@ pub(crate) fn compare(
     Ok(report)
 }
 
-/// A candidate that is named like one of the history's configs is that config, as in `record`.
-fn adopt_configs(runs: &mut Runs, history: &[RunRecord]) {
+/// A variant that is named like one of the history's configs is that config, as in `record`.
+/// Several that all are make one candidate, or each would lack the others' workloads.
+fn adopt_configs(runs: &mut Runs, roster: &mut Roster, history: &[RunRecord]) {
     let configs: HashSet<&str> =
         history.iter().filter_map(|run| text(run.params.get("config")?)).collect();
+    let mut adopted = HashSet::default();
     for run in runs.groups.iter_mut().flatten() {
         let config = super::configs::within(&runs.variants[run.variant], &run.params);
         if configs.contains(config.as_str()) {
             Arc::make_mut(&mut run.params).set("config", config);
+            adopted.insert(run.variant);
         }
+    }
+    if adopted.len() > 1 && adopted.len() == runs.variants.len() {
+        runs.variants.fill("candidate".into());
+        roster.variants = vec![Variant::named("candidate".to_owned())];
     }
 }
 

@@ -119,6 +119,12 @@ fn a_named_candidate_meets_the_config_of_that_name() {
     }
     let report = sandbox.write("pr.txt", tpot(11.0)).json(&["h100=pr.txt", "--store", "store"]);
     assert_close(&row(&report)["change"], 0.1, 1e-9);
+    sandbox.write("a.txt", tpot(20.0)).write("h.txt", tpot(10.0));
+    let both = ["a100=a.txt", "h100=h.txt", "--store", "store", "--fail-on", "regressed"];
+    assert_eq!(
+        sandbox.json(&both)["variants"][1],
+        json!({"name": "candidate", "verdict": "unchanged"})
+    );
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use walkdir::WalkDir;
 
 use super::file_names::natural_key;
@@ -73,11 +73,11 @@ fn matches(text: &str) -> Result<Vec<PathBuf>> {
     let start: PathBuf = Path::new(text).components().take_while(fixed).collect();
     let rest: PathBuf = Path::new(text).components().skip_while(fixed).collect();
     let root = if start.as_os_str().is_empty() { Path::new(".") } else { &start };
-    if !is_pattern(text) || !root.is_dir() {
+    // A `NAME=` that is no valid pattern still has to be split off, so that is no error here.
+    let pattern = glob::Pattern::new(&rest.to_string_lossy()).ok();
+    let Some(pattern) = pattern.filter(|_| is_pattern(text) && root.is_dir()) else {
         return Ok(Vec::new());
-    }
-    let pattern = glob::Pattern::new(&rest.to_string_lossy())
-        .with_context(|| format!("{text}: no such file, and not a valid pattern"))?;
+    };
     let options = glob::MatchOptions { require_literal_separator: true, ..Default::default() };
     let depth = if text.contains("**") { usize::MAX } else { rest.components().count() };
     let mut files = Vec::new();

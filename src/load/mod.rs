@@ -11,14 +11,16 @@ mod read;
 mod regroup;
 mod variants;
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use bench_diff_parsers::{CustomFormat, Diagnostic, Run};
-use bench_diff_reports::{Prose, name, prose};
+use bench_diff_reports::{name, prose};
 
+use crate::english::count;
 use crate::frame::{Frame, SourcedRun};
 use crate::note::Note;
 pub(crate) use file_names::settings as settings_in_name;
@@ -110,20 +112,41 @@ fn assemble(parts: Vec<parts::Part>, options: &Options, mut notes: Vec<Note>) ->
     if let Some(key) = options.by {
         roster = regroup::by_key(key, &mut entries, &mut notes)?;
     }
-    let runs = entries.into_iter().map(|Entry { run, source, diagnostics }| {
-        let variant = run.variant.as_deref().unwrap_or_default();
-        notes.extend(diagnostics.iter().map(|x| note(x, &source).about(variant)));
-        SourcedRun { run, source }
-    });
+    notes.extend(parser_notes(&entries));
+    let runs = entries.into_iter().map(|Entry { run, source, .. }| SourcedRun { run, source });
     Ok(Loaded { runs: runs.collect(), roster, notes, raw })
 }
 
-fn note(diagnostic: &Diagnostic, source: &str) -> Note {
-    let place =
-        name(&format!("{source}:{}:{}", diagnostic.position.line, diagnostic.position.column));
-    let excerpt = diagnostic.excerpt.as_deref().map(|text| format!(" ({})", name(text)));
-    let message: Prose = prose!("{place}{}: {}", excerpt.unwrap_or_default(), diagnostic.message);
-    Note::new(diagnostic.code, message).in_file(source)
+/// One note for each thing that the parsers said about a variant in a file, however often.
+fn parser_notes(entries: &[Entry]) -> Vec<Note> {
+    let mut said: Vec<(&Entry, &Diagnostic, usize)> = Vec::new();
+    let mut places = HashMap::new();
+    for (entry, diagnostic) in
+        entries.iter().flat_map(|x| x.diagnostics.iter().map(move |d| (x, d)))
+    {
+        let key = (&entry.source, &entry.run.variant, &diagnostic.message);
+        let place = *places.entry(key).or_insert(said.len());
+        match said.get_mut(place) {
+            Some((_, _, others)) => *others += 1,
+            None => said.push((entry, diagnostic, 0)),
+        }
+    }
+    let note = |(entry, diagnostic, others): (&Entry, &Diagnostic, usize)| {
+        let Diagnostic { code, message, excerpt, position, .. } = diagnostic;
+        let place = name(&format!("{}:{}:{}", entry.source, position.line, position.column));
+        let excerpt =
+            excerpt.as_deref().map(|text| format!(" ({})", name(text))).unwrap_or_default();
+        let others = if others > 0 {
+            format!(" and {}", count(others, "more place"))
+        } else {
+            String::new()
+        };
+        let message = prose!("{place}{excerpt}{others}: {}.", message.trim_end_matches('.'));
+        Note::new(code, message)
+            .in_file(&entry.source)
+            .about(entry.run.variant.as_deref().unwrap_or_default())
+    };
+    said.into_iter().map(note).collect()
 }
 
 impl Loaded {

@@ -109,6 +109,7 @@ fn the_first_input_is_the_baseline_with_a_warning_if_a_later_one_is_named_like_i
 fn a_path_may_hold_an_equals_sign() {
     let sandbox = with_files(&["tp=2.txt", "tp=4.txt", "2.txt"]);
     assert_eq!(grouping(&sandbox.json(&["tp=2.txt", "big=tp=4.txt"])), ["*tp=2 1", "big 1"]);
+    assert_eq!(grouping(&sandbox.json(&["**[a**=2.txt", "tp=4.txt"])), ["***[a** 1", "tp=4 1"]);
 }
 
 #[test]

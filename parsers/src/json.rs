@@ -40,7 +40,11 @@ impl<'a> Value<'a> {
 
     /// A member, whatever the letter case of its key.
     pub fn get(&self, key: &str) -> Option<&Self> {
-        self.members().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value)
+        // No tool's record is this wide, and the bound keeps lookups in a loop linear.
+        self.members()
+            .take(2000)
+            .find(|(name, _)| name.eq_ignore_ascii_case(key))
+            .map(|(_, value)| value)
     }
 
     /// A member of a member, by keys with points between them.

@@ -25,8 +25,9 @@ pub(crate) fn sides(source: &Source) -> Result<Vec<Side>, Error> {
     if let Some(signs) = [['-', '+'], ['<', '>']].into_iter().find(|&signs| is_diff(&rows, signs)) {
         return Ok(diff_sides(source.text, &rows, signs));
     }
-    let Some(first) =
-        rows.windows(2).position(|pair| pair.iter().all(|row| column_starts(row).len() > 1))
+    let Some(first) = rows
+        .windows(2)
+        .position(|pair| pair.iter().all(|row| (2..=8).contains(&column_starts(row).len())))
     else {
         return Ok(Vec::new());
     };

@@ -150,11 +150,16 @@ fn read_json(record: &Value, findings: &mut Findings) -> Result<bool, Error> {
     Ok(true)
 }
 
+fn mean_first(stats: impl Iterator<Item = (Text, Number, usize)>) -> Vec<(Text, Number, usize)> {
+    let mut stats: Vec<_> = stats.collect();
+    stats.sort_by_key(|(stat, ..)| stat != "mean");
+    stats
+}
+
 fn entry<'v>((key, value): (&'v str, &Value)) -> Entry<'v> {
     let stats =
         value.members().filter_map(|(name, value)| Some((stat(name)?, value.number()?, value.at)));
-    let mut stats: Vec<_> = stats.collect();
-    stats.sort_by_key(|(stat, ..)| stat != "mean");
+    let stats = mean_first(stats);
     Entry {
         key: key.to_lowercase(),
         label: key,
@@ -217,10 +222,10 @@ fn read_table(table: &Table, findings: &mut Findings) -> Result<bool, Error> {
         );
         return Err(findings.error(fault, table.span.start));
     }
-    if !(table.header[0].is("Metric") || table.header[0].is("Statistic")) {
+    let Some(titles) = table.column("Metric").or(table.column("Statistic")) else {
         return Ok(false);
-    }
-    let labels = joined_labels(table);
+    };
+    let labels = joined_labels(table, titles);
     let has =
         |keys: &str| labels.iter().flatten().any(|label| is_among(keys, &Label::read(label).id()));
     let has_stats = table.column("avg").is_some()
@@ -241,13 +246,14 @@ fn read_table(table: &Table, findings: &mut Findings) -> Result<bool, Error> {
     for (row, label) in
         table.rows.iter().zip(&labels).filter_map(|(row, label)| Some((row, label.as_ref()?)))
     {
-        let cells = table.header.iter().zip(row).skip(1);
+        let cells = table.header.iter().zip(row);
         let stats = cells.filter_map(|(name, cell)| {
             Some((stat(name.text)?, cell.reading(table.comma)?.number, cell.at))
         });
         // genai-perf writes "(per sec)", which is no unit that we know.
         let read = Label::read(&label.to_lowercase().replace("(per sec)", ""));
-        Entry { key: read.id(), label, scale: read.scale, stats: stats.collect() }.put(&mut draft);
+        Entry { key: read.id(), label, scale: read.scale, stats: mean_first(stats) }
+            .put(&mut draft);
     }
     draft.count_requests(None);
     findings.push(draft);
@@ -255,14 +261,14 @@ fn read_table(table: &Table, findings: &mut Findings) -> Result<bool, Error> {
 }
 
 /// Each row's title. The console wraps a long one over rows that have nothing else.
-fn joined_labels(table: &Table) -> Vec<Option<String>> {
+fn joined_labels(table: &Table, titles: usize) -> Vec<Option<String>> {
     let mut labels: Vec<Option<String>> = Vec::new();
     for row in &table.rows {
-        let is_rest = row[1..].iter().all(|cell| cell.text.is_empty());
+        let is_rest = row.iter().filter(|cell| !cell.text.is_empty()).count() <= 1;
         match labels.iter_mut().rev().take(4).flatten().next().filter(|_| is_rest) {
-            Some(label) => label.extend([" ", row[0].text]),
+            Some(label) => label.extend([" ", row[titles].text]),
             None if !is_rest => {
-                labels.push(Some(crate::text::squeeze(row[0].text)));
+                labels.push(Some(crate::text::squeeze(row[titles].text)));
                 continue;
             }
             None => {}

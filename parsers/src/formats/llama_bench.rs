@@ -159,8 +159,8 @@ fn read_csv(table: &Table, findings: &mut Findings) -> Result<bool, Error> {
                 .error(Fault::NotMeasured("llama-bench's header without a row"), table.span.start),
         );
     }
-    for row in &table.rows {
-        read_record(&table.record(row), &CSV, findings);
+    for record in table.records() {
+        read_record(&record, &CSV, findings);
     }
     Ok(true)
 }

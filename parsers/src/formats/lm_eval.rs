@@ -6,7 +6,7 @@ use crate::catalogue::Better;
 use crate::draft::Draft;
 use crate::error::Error;
 use crate::findings::Findings;
-use crate::json::{Kind, Value};
+use crate::json::Value;
 use crate::labels::Label;
 use crate::table::Table;
 use crate::text::{Number, behind, is_among, squeeze};
@@ -145,8 +145,9 @@ fn read_json(record: &Value, findings: &mut Findings) -> Result<bool, Error> {
             let (measure, filter) = key
                 .split_once(',')
                 .map_or((key, None), |(measure, filter)| (measure, Some(filter)));
-            let Kind::Number(number) = value.kind else { continue };
-            if measure.ends_with("_stderr") || is_among("sample_len sample_count samples", measure)
+            let Some(number) = value.number().or(filter.map(|_| Number::MISSING)) else { continue };
+            if measure.ends_with("_stderr")
+                || is_among("alias name sample_len sample_count samples", measure)
             {
                 continue;
             }

@@ -197,6 +197,7 @@ fn split_arguments(text: &str) -> (Vec<&str>, usize) {
             (_, b'\n') => return (arguments, at),
             (Some(open), _) => quote = quote.filter(|_| byte != open),
             (None, b'\'' | b'"') => quote = Some(byte),
+            (None, b'(' | b'[' | b'{') if depth == 16 => break,
             (None, b'(' | b'[' | b'{') => depth += 1,
             (None, b')' | b']' | b'}') if depth > 0 => depth -= 1,
             (None, b',' | b')') if depth == 0 => {

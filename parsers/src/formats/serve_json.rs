@@ -98,8 +98,8 @@ fn is_result(has: impl Fn(&str) -> bool) -> bool {
 fn read_table(table: &Table, findings: &mut Findings) -> Result<bool, Error> {
     let is_mine =
         table.column("model_id").is_some() && is_result(|key| table.column(key).is_some());
-    for row in table.rows.iter().filter(|_| is_mine) {
-        read_result(&table.record(row), &SWEEP_CSV, findings);
+    if is_mine {
+        table.records().for_each(|record| read_result(&record, &SWEEP_CSV, findings));
     }
     Ok(is_mine)
 }
@@ -111,9 +111,20 @@ fn read_result(record: &Value, format: &Format, findings: &mut Findings) {
     // In early 2024, when this key was misspelt, TPOT included the first token.
     let tpot = if record.has("request_inthroughput") { "tpot_with_first_token" } else { "tpot" };
     let mut overrides = Vec::new();
-    let mut is_override = false;
+    // A sweep appends `run_number` and then its overrides. If the keys have been
+    // reordered, whatever is no long fraction has to be taken for one.
+    let place = |name| record.members().position(|(key, _)| key.eq_ignore_ascii_case(name));
+    let is_reordered = place("run_number").is_some()
+        && (place("run_number") < place("output_throughput")
+            || place("model_id") > place("duration"));
+    let mut is_late = false;
     for (key, value) in record.members().filter(|(key, _)| !key.is_empty()) {
-        is_override |= key.eq_ignore_ascii_case("run_number");
+        is_late |= key.eq_ignore_ascii_case("run_number");
+        let is_override = if is_reordered {
+            value.number().is_none_or(|number| number.decimals() <= 2)
+        } else {
+            is_late
+        };
         if let Some((metric, stat)) = latency(key, tpot).filter(|_| !value.is_null()) {
             let number = value.number().unwrap_or(Number::MISSING);
             draft.put_stat(metric, stat, MILLISECONDS.of(number), key.to_owned(), value.at);
@@ -136,6 +147,7 @@ fn read_result(record: &Value, format: &Format, findings: &mut Findings) {
             rate.at,
         );
     }
+    overrides.sort();
     if !overrides.is_empty() {
         draft.run.variant =
             Some(draft.run.variant.iter().cloned().chain(overrides).collect::<Vec<_>>().join(" "));

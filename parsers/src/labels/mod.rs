@@ -135,12 +135,13 @@ fn without_bracketed_unit(text: &str) -> (String, Option<Scale>) {
 
 /// Lower-case words, split at punctuation, at `camelCase` and between scripts. `/` and `%` are words.
 fn words(text: &str) -> Vec<String> {
+    let is_ideograph = |c: char| c >= '\u{2e80}';
     let mut spaced = String::with_capacity(text.len() + 8);
     let (mut chars, mut previous) = (text.chars().peekable(), ' ');
     while let Some(c) = chars.next() {
         let next = chars.peek().copied().unwrap_or(' ');
         let is_hump = previous.is_lowercase() && c.is_uppercase() && next.is_lowercase();
-        if is_hump || previous.is_ascii() != c.is_ascii() && !matches!(previous, 'µ' | 'μ') {
+        if is_hump || is_ideograph(previous) != is_ideograph(c) {
             spaced.push(' ');
         }
         match c {

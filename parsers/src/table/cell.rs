@@ -1,6 +1,6 @@
 //! One cell of a table, and the numbers in it.
 
-use crate::text::{Comma, Cursor, Number, is_among, offset_in};
+use crate::text::{Comma, Number, ahead, is_among, offset_in};
 use crate::units::Scale;
 
 #[derive(Debug, Clone, Copy)]
@@ -8,6 +8,8 @@ pub(crate) struct Cell<'a> {
     /// Without the spaces, quotes and emphasis round it.
     pub text: &'a str,
     pub at: usize,
+    /// From a row of units under the header.
+    pub(super) scale: Option<Scale>,
 }
 
 /// A number in a cell, with the unit after it.
@@ -38,13 +40,30 @@ impl<'a> Cell<'a> {
                 .and_then(|inner| inner.strip_suffix(close))
                 .unwrap_or(inner);
         }
-        Self { text: inner, at: offset_in(text, inner) }
+        Self { text: inner, at: offset_in(text, inner), scale: None }
     }
 
-    /// Whether it says `name`, whatever the letter case and spacing.
+    pub(super) fn empty(at: usize) -> Self {
+        Self { text: "", at, scale: None }
+    }
+
+    /// Whether it says `name`, whatever the letter case, spaces and underscores.
     pub fn is(&self, name: &str) -> bool {
-        let mut cursor = Cursor::new(self.text, 0);
-        cursor.phrase(name).is_some() && cursor.rest().is_empty()
+        fn letters(text: &str) -> impl Iterator<Item = u8> {
+            text.bytes()
+                .filter(|byte| !b" \t_".contains(byte))
+                .map(|byte| byte.to_ascii_lowercase())
+        }
+        letters(self.text).eq(letters(name))
+    }
+
+    pub(super) fn is_number(&self) -> bool {
+        self.readings(Comma::Guess).is_some()
+    }
+
+    /// The unit that is all of it, with brackets or without.
+    pub(super) fn unit(&self) -> Option<Scale> {
+        Scale::named(self.text.trim_matches(['(', ')', '[', ']']))
     }
 
     pub fn is_missing(&self) -> bool {
@@ -79,14 +98,15 @@ impl<'a> Cell<'a> {
             }
         }
         // A unit after the last number holds for all.
-        let last = readings.last().and_then(|reading| reading.scale);
+        let last = readings.last().and_then(|reading| reading.scale).or(self.scale);
         readings.iter_mut().for_each(|reading| reading.scale = reading.scale.or(last));
         (!rest.contains(char::is_alphanumeric)).then_some((readings, separator))
     }
 
     fn read_one(&self, text: &'a str, comma: Comma) -> Option<(Reading, &'a str)> {
         let start = text.trim_start_matches([' ', '*', '~', '≈']);
-        let (mut number, len) = Number::prefix(start, comma)?;
+        let (mut number, len) =
+            spaced_number(start, comma).or_else(|| Number::prefix(start, comma))?;
         let mut rest = start[len..].trim_start_matches('*');
         if let Some(after) =
             rest.strip_prefix(['k', 'K']).filter(|after| after.starts_with(' ') || after.is_empty())
@@ -114,4 +134,22 @@ fn skip_remark(text: &str) -> &str {
     let text = text.trim_start_matches([' ', '*']);
     let closed = text.strip_prefix('(').and_then(|rest| rest.split_once(')'));
     closed.map_or(text, |(_, rest)| rest.trim_start_matches([' ', '*']))
+}
+
+/// A number whose thousands are set apart by spaces or apostrophes, as in `32 768,5`.
+fn spaced_number(text: &str, comma: Comma) -> Option<(Number, usize)> {
+    let mut groups = ahead(text, 0, 40).split([' ', '\'', '’']);
+    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    let first = groups.next().filter(|first| (1..=3).contains(&first.len()) && is_digits(first))?;
+    let is_group = |group: &&str| {
+        group.split_at_checked(3).is_some_and(|(digits, rest)| {
+            is_digits(digits) && !rest.starts_with(|c: char| c.is_ascii_digit())
+        })
+    };
+    let groups: Vec<&str> = groups.take_while(is_group).collect();
+    let joined = [first].iter().chain(&groups).copied().collect::<String>();
+    let (number, len) = Number::prefix(&joined, comma)?;
+    let last = groups.last()?;
+    let in_last = len.checked_sub(joined.len() - last.len()).filter(|&len| len >= 3)?;
+    Some((number, offset_in(text, last) + in_last))
 }

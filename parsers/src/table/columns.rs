@@ -3,7 +3,7 @@
 use super::{Cell, Table};
 use crate::labels::{Key, Label};
 use crate::outline::{Meaning, names_a_side};
-use crate::text::{is_among, squeeze};
+use crate::text::{ahead, is_among, squeeze};
 use crate::units::Scale;
 
 /// Words of a column or a row that is computed from others.
@@ -43,7 +43,10 @@ pub(super) fn is_derived(text: &str) -> bool {
     let is_quotient = lower
         .split_once('/')
         .is_some_and(|(a, b)| names_a_side(a) && names_a_side(b) && !a.ends_with('w'));
-    words.any(|word| is_among(DERIVED, word))
+    // "With the change" is a side.
+    let is_side =
+        words.clone().next().is_some_and(|first| is_among("with without before after", first));
+    words.any(|word| is_among(DERIVED, word) && !(is_side && word == "change"))
         || CHINESE_DERIVED.iter().any(|word| text.contains(word))
         || is_quotient
         || text == "%"
@@ -121,7 +124,10 @@ pub(super) fn columns(table: &Table) -> Vec<Column> {
     let first_result = surveys.iter().position(|survey| {
         is_result(survey) && (survey.is_metric() || names_a_side(survey.header))
     });
-    let leading = metrics.or(first_result).unwrap_or(1);
+    // With the metrics named last, the numbers before them are the results.
+    let is_last = |index: usize| !surveys[index..].iter().any(Survey::is_numeric);
+    let leading =
+        metrics.map(|index| if is_last(index) { 0 } else { index }).or(first_result).unwrap_or(1);
     let mut columns: Vec<Column> =
         surveys.iter().map(|survey| column(survey, metrics, leading)).collect();
     if metrics.is_none() {
@@ -232,21 +238,24 @@ fn split_headers(surveys: &[Survey], columns: &mut [Column]) {
             matches!(column, Column::Values(_)).then(|| split_header(survey)).flatten()
         })
         .collect();
-    for (column, split) in columns.iter_mut().zip(&splits) {
-        let Some(split) = split else { continue };
-        let id = Label::read(&split.label).id();
-        if splits
-            .iter()
-            .flatten()
-            .any(|other| other.group != split.group && Label::read(&other.label).id() == id)
-        {
+    let ids: Vec<(&str, String)> = splits
+        .iter()
+        .flatten()
+        .map(|split| (split.group.as_str(), Label::read(&split.label).id()))
+        .collect();
+    let split_columns = columns
+        .iter_mut()
+        .zip(&splits)
+        .filter_map(|(column, split)| Some((column, split.as_ref()?)));
+    for ((column, split), (group, id)) in split_columns.zip(&ids) {
+        if ids.iter().any(|(other_group, other_id)| other_group != group && other_id == id) {
             *column = Column::Values(split.clone());
         }
     }
 }
 
 fn split_header(survey: &Survey) -> Option<Values> {
-    let header = squeeze(&survey.header.replace('_', " "));
+    let header = squeeze(&ahead(survey.header, 0, 120).replace('_', " "));
     if survey.is_metric() {
         return None;
     }

@@ -135,8 +135,7 @@ impl<'t, 'a> Dealer<'t, 'a> {
             labels: Labels::default(),
             unreadable: None,
         };
-        let mut keys: Vec<Cell> =
-            table.header.iter().map(|cell| Cell { text: "", at: cell.at }).collect();
+        let mut keys: Vec<Cell> = table.header.iter().map(|cell| Cell::empty(cell.at)).collect();
         let mut seen = HashMap::default();
         for (number, row) in table.rows.iter().enumerate() {
             if row[1..].iter().all(|cell| cell.text.is_empty()) {

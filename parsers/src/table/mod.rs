@@ -9,11 +9,14 @@ mod pipes;
 use std::borrow::Cow;
 use std::ops::Range;
 
+use crate::Scalar;
 use crate::error::Error;
 use crate::findings::Findings;
 use crate::formats::{FORMATS, Reader};
 use crate::json::{Kind, Value};
-use crate::text::{Comma, Number};
+use crate::labels::Label;
+use crate::text::{Comma, is_among};
+use crate::units::Scale;
 pub(crate) use cell::Cell;
 
 /// A wider table is no table of results, and would make looking up columns slow.
@@ -28,17 +31,34 @@ pub(crate) struct Table<'a> {
     pub comma: Comma,
     /// Where a row that the input ends in starts. It is not among the rows.
     cut: Option<usize>,
+    /// The first row that has too few or too many cells. It is not among the rows either.
+    misfit: Option<usize>,
     /// Whether nothing shows if `1,234` has a decimal comma.
     is_ambiguous: bool,
 }
 
 impl<'a> Table<'a> {
     fn new(header: Vec<Cell<'a>>, span: Range<usize>) -> Self {
-        Self { header, rows: Vec::new(), span, comma: Comma::Guess, cut: None, is_ambiguous: false }
+        Self {
+            header,
+            rows: Vec::new(),
+            span,
+            comma: Comma::Guess,
+            cut: None,
+            misfit: None,
+            is_ambiguous: false,
+        }
     }
 
-    /// Decides what commas mean. `is_likely` is whether to take them as decimal in doubt.
-    fn settle_commas(&mut self, is_likely: bool) {
+    /// Applies a row of units, and decides what commas mean. `is_likely` is whether to
+    /// take them as decimal in doubt.
+    fn settle(&mut self, is_likely: bool) {
+        if self.rows.first().is_some_and(|row| is_unit_row(row)) {
+            let units = self.rows.remove(0);
+            for row in &mut self.rows {
+                row.iter_mut().zip(&units).for_each(|(cell, unit)| cell.scale = unit.unit());
+            }
+        }
         let cells = || self.rows.iter().flatten().map(|cell| cell.text);
         let shown = Comma::shown_by(cells());
         self.is_ambiguous = shown.is_none() && is_likely && cells().any(Comma::matters_to);
@@ -49,22 +69,36 @@ impl<'a> Table<'a> {
         self.header.iter().position(|cell| cell.is(name))
     }
 
-    /// A row as a JSON object, for tools that write the same keys to CSV and JSON.
-    pub fn record(&self, row: &[Cell<'a>]) -> Value<'a> {
-        let value = |cell: &Cell<'a>| {
-            let is_quantity = cell.text.contains([',', '.']);
-            let kind = match Number::whole(cell.text, self.comma).filter(|_| {
-                is_quantity || !matches!(crate::Scalar::read(cell.text), crate::Scalar::Text(_))
-            }) {
-                Some(number) => Kind::Number(number),
-                None if cell.text.is_empty() => Kind::Null,
-                None => Kind::String(Cow::Borrowed(cell.text)),
-            };
-            Value { at: cell.at, kind }
+    /// The rows as JSON objects, for tools that write the same keys to CSV and JSON.
+    /// A spreadsheet's row of totals is left out.
+    pub fn records(&self) -> impl Iterator<Item = Value<'a>> {
+        let keys: Vec<String> =
+            self.header.iter().map(|cell| cell.text.to_lowercase().replace(' ', "_")).collect();
+        let scales: Vec<_> = keys.iter().map(|key| Label::read(key).scale).collect();
+        let rows = self.rows.iter().filter(|row| !is_among("total sum mean average", row[0].text));
+        rows.map(move |row| {
+            let values = row.iter().zip(&scales).map(|(cell, scale)| self.value(cell, *scale));
+            Value {
+                at: row[0].at,
+                kind: Kind::Object(keys.iter().cloned().map(Cow::Owned).zip(values).collect()),
+            }
+        })
+    }
+
+    /// `scale` is the unit that the column's key states.
+    fn value(&self, cell: &Cell<'a>, scale: Option<Scale>) -> Value<'a> {
+        let is_hash = cell.text.len() >= 7
+            && cell.text.bytes().all(|byte| byte.is_ascii_hexdigit())
+            && matches!(Scalar::read(cell.text), Scalar::Text(_));
+        let reading = cell
+            .reading(self.comma)
+            .filter(|reading| !is_hash && (reading.scale.is_none() || reading.scale == scale));
+        let kind = match reading {
+            Some(reading) => Kind::Number(reading.number),
+            None if cell.text.is_empty() => Kind::Null,
+            None => Kind::String(Cow::Borrowed(cell.text)),
         };
-        let members =
-            self.header.iter().zip(row).map(|(key, cell)| (Cow::Borrowed(key.text), value(cell)));
-        Value { at: row[0].at, kind: Kind::Object(members.collect()) }
+        Value { at: cell.at, kind }
     }
 
     fn claim(&self, findings: &mut Findings) {
@@ -77,12 +111,21 @@ impl<'a> Table<'a> {
                 at,
             );
         }
+        if let Some(at) = self.misfit {
+            let message = "a table has rows with more or fewer cells than its header, and they were left out; give every row each cell, if only an empty one";
+            findings.note("unreadable_cell", message, None, at);
+        }
         if self.is_ambiguous {
             let message = "numbers such as 1,234 or 1.234 could be read two ways; as semicolons separate \
                            the cells, the comma was taken as the decimal mark. If it is not, save the table with commas between cells";
             findings.note("ambiguous_number", message, None, self.span.start);
         }
     }
+}
+
+fn is_unit_row(cells: &[Cell]) -> bool {
+    cells.iter().any(|cell| cell.unit().is_some())
+        && cells.iter().skip(1).all(|cell| cell.unit().is_some() || cell.is_missing())
 }
 
 /// The tables with bars between their cells, in unclaimed text.

@@ -128,6 +128,11 @@ fn read<'a>(text: &'a str, header: &'a str, after: &[&'a str]) -> (Option<Table<
         return (None, 0);
     }
     let mut table = Table::new(cells(text, header, header), start..start + header.len());
+    let is_underlined =
+        after.first().is_some_and(|next| is_rule(next) || border_count(text, header, next) > 0);
+    if !is_underlined && table.header.iter().any(Cell::is_number) {
+        return (None, 0);
+    }
     let is_grid = text[..start].trim_end().ends_with("-+");
     let (mut used, mut previous) = (0, header);
     for (index, &row) in after.iter().enumerate() {
@@ -147,7 +152,7 @@ fn read<'a>(text: &'a str, header: &'a str, after: &[&'a str]) -> (Option<Table<
         }
         (table.span.end, used, previous) = (gap.end + row.len(), index + 1, row);
     }
-    table.settle_commas(false);
+    table.settle(false);
     let is_table = (2..=MAX_COLUMNS).contains(&table.header.len()) && used > 0;
     (is_table.then_some(table), used)
 }
@@ -180,7 +185,7 @@ fn is_interrupted(text: &str, above: &str, below: &str, is_grid: bool) -> bool {
 }
 
 impl<'a> Table<'a> {
-    /// Adds a row if it fits.
+    /// Adds a row if it fits, and says whether it belongs to the table at all.
     fn add(&mut self, text: &'a str, row: &'a str, header: &str) -> bool {
         let mut cells = cells(text, row, header);
         let end = offset_in(text, row) + row.len();
@@ -195,10 +200,14 @@ impl<'a> Table<'a> {
         // A row that only names a group of rows may leave out its empty cells.
         if cells.len() < self.header.len() && cells.iter().skip(1).all(|cell| cell.text.is_empty())
         {
-            cells.resize(self.header.len(), Cell { text: "", at: end });
+            cells.resize(self.header.len(), Cell::empty(end));
         }
         let fits = cells.len() == self.header.len();
+        let is_misfit = !fits && cells.iter().any(Cell::is_number);
+        if is_misfit {
+            self.misfit.get_or_insert(cells[0].at);
+        }
         self.rows.extend(fits.then_some(cells));
-        fits
+        fits || is_misfit
     }
 }

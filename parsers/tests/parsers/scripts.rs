@@ -71,6 +71,9 @@ fn tables_of_other_shapes() {
         ("| Metric | Run 1 | Run 2 | Avg |\n|--|--|--|--|\n| TTFT (ms) | 40 | 42 | 41 |", "- {}: ttft=0.04; - {}: ttft=0.042"),
         ("Output throughput (tok/s)\n\n| bs | old | new |\n|--|--|--|\n| 1 | 40 | 1.2k |", r#"old {"batch_size":1}: output_throughput=40; new {"batch_size":1}: output_throughput=1200"#),
         ("Metric\tfp16\tfp8\nMMLU accuracy (%)\t70.1\t69.9", r#"fp16 {"task":"mmlu"}: accuracy=0.701; fp8 {"task":"mmlu"}: accuracy=0.699"#),
+        ("variant,ttft\n,ms\n\"two\nlines\",1 200.5", "two lines {}: ttft=1.2005"),
+        ("variant,ttft (ms)\nfp4,OOM\nfp8,12", "fp8 {}: ttft=0.012"),
+        ("| Metric | Without change | With change |\n|--|--|--|\n| TTFT (s) | 2 | 1 |", "Without change {}: ttft=2; With change {}: ttft=1"),
         ("My results\n\nvariant;ttft (ms);tok/s\n\nmain;12,5;1.900,25", "main {}: ttft=0.0125 token_throughput=1900.25"),
         ("┏━━━━━━━━┳━━━━━━━┓\n┃ Metric ┃ Value ┃\n┡━━━━━━━━╇━━━━━━━┩\n│ TTFT   │ 12 ms │\n└────────┴───────┘", "- {}: ttft=0.012"),
     ];
@@ -86,6 +89,18 @@ fn doubtful_cells_are_named() {
         codes(&read("| variant | ttft (ms) |\n|--|--|\n| a | 12 |\n| b | 10 / 30 |")),
         ["unreadable_cell"]
     );
+}
+
+#[test]
+fn a_ragged_row_is_named_and_the_rows_after_it_are_kept() {
+    for text in [
+        "variant,tp,ttft (s)\na,1,1\nb,2\nc,1,3\n",
+        "|variant|tp|ttft (s)|\n|--|--|--|\n|a|1|1|\n|b|2|\n|c|1|3|\n",
+    ] {
+        let document = read(text);
+        assert_eq!(summary(&document), [r#"a {"tp":1}: ttft=1"#, r#"c {"tp":1}: ttft=3"#]);
+        assert_eq!(codes(&document), ["unreadable_cell"]);
+    }
 }
 
 #[test]

@@ -59,6 +59,8 @@ pub struct Run {
     pub repeat: u32,
     pub source: Arc<str>,
     pub line: u32,
+    /// For a run that starts far into its line.
+    pub column: Option<u32>,
     /// Why it is not tested: "warm-up", "cold" or "failed requests".
     pub set_aside: Option<&'static str>,
 }

@@ -77,6 +77,11 @@ pub fn plain(value: f64) -> String {
     }
 }
 
+/// "12", or "1:4793" with a column.
+pub fn place(line: u32, column: Option<u32>) -> String {
+    column.map_or(line.to_string(), |column| format!("{line}:{column}"))
+}
+
 /// A fraction as signed hundredths, without a symbol: "-17.6".
 pub fn signed(fraction: f64) -> String {
     let percent = (fraction * 100.0).min(f64::MAX);

@@ -138,7 +138,7 @@ impl Screening<'_> {
             "set aside a cold first run of {} ({}): {} {}, against {} in later runs. \
              --warmup none keeps it.",
             self.subject(),
-            name(&format!("{}:{}", first.source, first.line)),
+            name(&format!("{}:{}", first.source, number::place(first.line, first.column))),
             term(&rule.name.metric, &rule.name.stat, &rule.title),
             scale.format(own.geometric_mean()),
             scale.format(later.geometric_mean()),

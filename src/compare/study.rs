@@ -135,6 +135,7 @@ fn runs_of(block: &Block, workload: usize) -> impl Iterator<Item = view::Run> {
         repeat,
         source: run.record.source.clone(),
         line: run.record.line,
+        column: run.record.column,
         set_aside: run.aside.map(|aside| match aside {
             Aside::Warmup => "warm-up",
             Aside::Cold => "cold",

@@ -7,6 +7,9 @@ use polars::prelude::*;
 
 use super::{Columns, Frame, TextColumn};
 
+/// A run that starts within this many columns is told by its line alone.
+const INDENTATION: u32 = 40;
+
 #[derive(Debug, Default)]
 pub(crate) struct Runs {
     /// In order of appearance.
@@ -37,6 +40,8 @@ pub(crate) struct RunRecord {
     pub format: Arc<str>,
     pub source: Arc<str>,
     pub line: u32,
+    /// Where on its line it starts, if not at the beginning. Some logs have only one line.
+    pub column: Option<u32>,
     pub readings: Vec<Reading>,
 }
 
@@ -125,6 +130,8 @@ impl<'a> Reader<'a> {
         for row in rows.clone() {
             readings.push(self.reading(columns, row)?);
         }
+        let places = rows.map(|row| (columns.line[row], columns.column[row]));
+        let (line, column) = places.min().unwrap_or_default();
         Ok(RunRecord {
             id: columns.run_id[first],
             variant,
@@ -134,7 +141,8 @@ impl<'a> Reader<'a> {
             params: self.params(columns.params.get(first)),
             format: self.text(columns.format.get(first)),
             source: self.text(columns.source.get(first)),
-            line: columns.line[rows].iter().copied().min().unwrap_or_default(),
+            line,
+            column: Some(column).filter(|column| *column > INDENTATION),
             readings,
         })
     }

@@ -166,6 +166,7 @@ impl<'a> RecordReader<'a> {
                 format: self.text(cell(format, first)),
                 source: self.text(cell(source, first)),
                 line: line.get(first).unwrap_or_default(),
+                column: None,
                 readings,
             });
             first += ids.len();

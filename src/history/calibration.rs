@@ -77,6 +77,7 @@ impl Scenario {
                 format: "simulated".into(),
                 source: "simulated".into(),
                 line: 0,
+                column: None,
                 readings: readings.collect(),
             }
         };

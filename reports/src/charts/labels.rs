@@ -83,7 +83,12 @@ pub(super) fn point_tooltip(report: &Report, series: &Series, point: &Point) -> 
 /// "run 1, a.txt:12, set aside: cold".
 fn origin(report: &Report, point: &Point) -> String {
     let run = &report.runs[point.run as usize];
-    let place = format!("run {}, {}:{}", run.repeat + 1, run.source, run.line);
+    let place = format!(
+        "run {}, {}:{}",
+        run.repeat + 1,
+        run.source,
+        crate::number::place(run.line, run.column)
+    );
     match (point.kept, run.set_aside) {
         (true, _) => place,
         (false, Some(reason)) => format!("{place}, set aside: {reason}"),

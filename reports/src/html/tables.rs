@@ -88,7 +88,8 @@ pub(super) fn runs(report: &Report) -> Table {
             Cell::text(&report.workloads[run.workload].title),
             number(run.repeat + 1),
             Cell::text(&run.source),
-            number(run.line),
+            Cell::text(&crate::number::place(run.line, run.column))
+                .sorted_by(Some(run.line.into())),
             status,
         ];
         Row { group: if run.set_aside.is_some() { "set aside" } else { "kept" }, cells }

@@ -77,7 +77,15 @@ impl Builder {
             points.push(Point { run: self.report.runs.len() as u32, value, kept: true });
             let source = format!("{}.txt", self.report.variants[variant].name).into();
             let line = 10 * repeat + 1;
-            self.report.runs.push(Run { variant, workload, repeat, source, line, set_aside: None });
+            self.report.runs.push(Run {
+                variant,
+                workload,
+                repeat,
+                source,
+                line,
+                column: None,
+                set_aside: None,
+            });
         }
         let mean = values.iter().sum::<f64>() / values.len() as f64;
         let summary = Summary { variant, value: Some(mean), runs: values.len() };

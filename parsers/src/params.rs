@@ -54,6 +54,10 @@ impl Params {
         }
     }
 
+    pub(crate) fn retain(&mut self, keep: impl Fn(&Scalar) -> bool) {
+        self.0.retain(|_, value| keep(value));
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

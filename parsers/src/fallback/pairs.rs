@@ -129,9 +129,6 @@ impl<'a> Pairs<'a> {
         let is_rate = scale.is_some_and(|scale| {
             matches!(scale.unit, Unit::TokensPerSecond | Unit::RequestsPerSecond)
         });
-        let follows_pair = !text[floor..start].contains(char::is_alphanumeric)
-            && floor > 0
-            && !text[..floor].ends_with(['\n', '\r']);
         let is_padded = text[..start].ends_with("  ") || text[..start].ends_with('\t');
         let ends_clause =
             text[value.end..].trim_start().chars().next().is_none_or(|c| !c.is_ascii_lowercase())
@@ -141,11 +138,11 @@ impl<'a> Pairs<'a> {
         let is_label = !stretch.is_empty()
             && (label.is_known(scale) && (scale.or(label.scale).is_some() || is_padded)
                 || label.is_stat() && scale.is_some());
-        if is_label && ends_clause {
+        let is_setting = matches!(label.key(), Some(Key::Param(_))) && scale.is_none();
+        if (is_label || is_setting) && ends_clause {
             return Some(self.pair(stretch, value));
         }
-        (stretch.is_empty() && is_rate && follows_pair)
-            .then(|| self.pair(&text[start..start], value))
+        (stretch.is_empty() && is_rate).then(|| self.pair(&text[start..start], value))
     }
 
     fn number(&self, text: &str, start: usize) -> Option<Value> {

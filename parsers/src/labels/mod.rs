@@ -72,6 +72,7 @@ impl Label {
             ("output_throughput", Some("max")) if self.name.iter().any(|word| word == "peak") => {
                 Some("peak_output_throughput")
             }
+            ("peak_concurrency", _) if self.name[0] != "peak" => None,
             // A limit, not a count.
             ("generated_tokens" | "prompt_tokens" | "total_tokens", Some("max" | "min")) => None,
             (metric, _) => Some(metric),
@@ -84,8 +85,7 @@ impl Label {
         let Some(id) = self.metric(scale.map(|scale| scale.unit)) else {
             return self.unlisted(number, scale);
         };
-        let stat =
-            self.stat.clone().filter(|_| id != "peak_output_throughput").unwrap_or("value".into());
+        let stat = self.stat.clone().filter(|_| !id.starts_with("peak_")).unwrap_or("value".into());
         let task = (id == "accuracy").then(|| vocabulary::task(&self.subject)).flatten();
         let scale = match (scale, catalogue::lookup(id).map_or(Unit::Number, |metric| metric.unit))
         {

@@ -92,7 +92,7 @@ const OTHERS: [(&str, &str); 25] = [
     ("valid_json", "json valid|valid json"),
     ("gpu_memory", "gpu memory|gpu mem|gpu memory used|vram|显存|显存占用"),
     ("host_memory", "host memory|ram|rss"),
-    ("peak_concurrency", "peak concurrency"),
+    ("peak_concurrency", "concurrency|concurrent requests"),
 ];
 
 const RATE_WORDS: &str = "throughput tput thpt speed rate token tokens tok  overall system";

@@ -199,10 +199,24 @@ impl<'a> Finder<'a> {
             has_name |= is_name;
         }
         self.marks[first..].reverse();
+        doubt_remarks(&mut self.marks[first..]);
         if !matches!(self.marks.last(), Some(Mark::Results(_))) {
             self.marks.push(Mark::Results(at));
         }
         (self.interrupted, self.is_in_paragraph, self.is_after_candidate) = (0, false, false);
+    }
+}
+
+/// Under a side's name that has no result yet, a plain line is likelier a remark than another name.
+fn doubt_remarks(marks: &mut [Mark]) {
+    let mut is_named = false;
+    for mark in marks {
+        let Mark::Heading(heading) = mark else { continue };
+        let Some(name) = &heading.meaning.name else { continue };
+        if is_named && heading.style.is_plain() && !names_a_side(name) {
+            heading.trust = heading.trust.max(Trust::Doubtful);
+        }
+        is_named |= heading.trust == Trust::Firm && names_a_side(name);
     }
 }
 

@@ -49,8 +49,8 @@ const WORKLOADS: &str = "sharegpt random sonnet prefill decode heavy short long 
     input inputs dataset workload low high load single stream chat summarization";
 
 const NUMBER: &str = r"(\d+(?:\.\d+)?k?|inf)";
-/// The value of a setting that lists several numbers: it ends the last value, and gives no new one.
-pub(super) const SEVERAL: &str = "several";
+/// The value of a setting that is a list or infinite: it ends the last value, and gives no new one.
+const UNSET: &str = "unset";
 const KEYS: [(&str, &str); 8] = [
     (
         "concurrency",
@@ -157,12 +157,15 @@ impl Meaning {
             rest = remove(pattern, &rest, |found| {
                 let key = (0..KEYS.len()).find(|index| found.get(first_key + index).is_some());
                 let is_list = first_key == 1 && found.get(number + 1).is_some();
-                let value =
-                    if is_list { Scalar::from(SEVERAL) } else { amount(&found[number]).into() };
+                let value = if is_list || amount(&found[number]).is_infinite() {
+                    Scalar::from(UNSET)
+                } else {
+                    amount(&found[number]).into()
+                };
                 key.map(|index| self.params.set(KEYS[index].0, value)).is_some()
             });
         }
-        self.is_repetition |= rest.len() < title.len() && self.params.is_empty();
+
         remove(&LENGTHS, &rest, |found| {
             self.params.set("input_tokens", amount(&found[1]));
             self.params.set("output_tokens", amount(&found[2]));
@@ -188,6 +191,11 @@ impl Meaning {
         }
     }
 
+    /// The parameters that have a value.
+    pub fn workload(&self) -> Params {
+        without_unset(self.params.clone())
+    }
+
     /// Whether it changes nothing for the results beneath it.
     pub fn is_generic(&self) -> bool {
         self.name.is_none() && self.params.is_empty() && !self.is_repetition
@@ -195,7 +203,7 @@ impl Meaning {
 
     /// Applies the key or the name under which a run stands in JSON or a table.
     pub fn enclose(&self, draft: &mut Draft) {
-        draft.run.params.fill(&self.params);
+        draft.run.params.fill(&self.workload());
         if self.is_warmup {
             draft.is_warmup = true;
             draft.run.mark_warmup();
@@ -205,6 +213,11 @@ impl Meaning {
             (outer, inner) => draft.run.variant = inner.or_else(|| outer.clone()),
         }
     }
+}
+
+pub(super) fn without_unset(mut params: Params) -> Params {
+    params.retain(|value| *value != UNSET.into());
+    params
 }
 
 /// Whether a title has a word such as "before" or "PR".
@@ -252,7 +265,8 @@ fn remove(pattern: &Regex, text: &str, mut take: impl FnMut(&Captures) -> bool) 
 
 /// A name without the fillers and loose punctuation round it.
 fn tidy(text: &str) -> String {
-    const LOOSE: [char; 12] = [' ', ',', ':', ';', '-', '_', '/', '@', '|', '—', '–', '、'];
+    const LOOSE: [char; 14] =
+        ['【', '】', ' ', ',', ':', ';', '-', '_', '/', '@', '|', '—', '–', '、'];
     let mut name = squeeze(text);
     for (scrap, kept) in [
         ("(, ", "("),

@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::marks::{Mark, Trust};
-use super::meaning::{SEVERAL, names_a_side};
+use super::meaning::{names_a_side, without_unset};
 use super::nesting::{Path, paths};
 use super::{Section, add_section};
 
@@ -104,10 +104,7 @@ fn section(path: &Path, names: Vec<&str>, shared: &HashSet<&str>) -> Section {
         section.commit = section.commit.or_else(|| heading.commit.clone());
         section.started_at = section.started_at.or_else(|| heading.meaning.started_at.clone());
     }
-    let swept = section.params.iter().filter(|(_, value)| **value == SEVERAL.into());
-    for key in swept.map(|(key, _)| key.to_owned()).collect::<Vec<_>>() {
-        section.params.remove(&key);
-    }
+    section.params = without_unset(section.params);
     let main = names.iter().rposition(|name| names_a_side(name)).unwrap_or(0);
     let mut variant = Vec::new();
     for (depth, name) in names.into_iter().enumerate() {

@@ -112,7 +112,8 @@ impl<'a> Survey<'_, 'a> {
     }
 }
 
-pub(super) fn columns(table: &Table) -> Vec<Column> {
+/// `has_caption` is whether a title names the metric of the whole table.
+pub(super) fn columns(table: &Table, has_caption: bool) -> Vec<Column> {
     let survey = |(index, cell): (usize, &Cell<'_>)| Survey {
         table,
         index,
@@ -132,6 +133,7 @@ pub(super) fn columns(table: &Table) -> Vec<Column> {
         surveys.iter().map(|survey| column(survey, metrics, leading)).collect();
     if metrics.is_none() {
         split_headers(&surveys, &mut columns);
+        name_alike_columns(&surveys, &mut columns, has_caption);
     }
     choose_names(&surveys, &mut columns);
     // Beside single runs, their mean is derived.
@@ -199,6 +201,14 @@ fn column(survey: &Survey, metrics: Option<usize>, leading: usize) -> Column {
             Column::Key
         }
         _ if !survey.is_numeric() => Column::Param(label.id()),
+        // `ISL/OSL` over `1024/128`.
+        _ if is_leading
+            && label.scale.is_none()
+            && header.contains('/')
+            && !label.is_known(None) =>
+        {
+            Column::Param(label.id())
+        }
         _ if is_leading && (header.is_empty() || header == "#") => Column::Skipped,
         _ if is_leading
             && (metrics.is_some()
@@ -263,7 +273,12 @@ fn split_header(survey: &Survey) -> Option<Values> {
     let splits =
         cuts.flat_map(|(start, end)| [(start, end), (end, start)]).chain([(header.as_str(), "")]);
     let is_split = |&(group, label): &(&str, &str)| {
-        let is_group = names_a_side(group) || Meaning::of(group).is_repetition;
+        let meaning = Meaning::of(group);
+        let is_group = names_a_side(group)
+            || meaning.is_repetition
+            || meaning.name.is_none()
+                && meaning.params.get("section").is_none()
+                && !meaning.params.is_empty();
         // "Cold" and "warm" are conditions of one variant.
         let is_condition =
             group.split(' ').any(|word| is_among("cold warm first last cached uncached", word));
@@ -275,6 +290,41 @@ fn split_header(survey: &Survey) -> Option<Values> {
     };
     let (group, label) = splits.filter(is_split).max_by_key(|(_, label)| label.len())?;
     Some(Values { group: group.trim_matches(['(', ')']).to_owned(), label: label.to_owned() })
+}
+
+/// Where no header names a metric, columns in one unit are variants. If then nothing
+/// else names the metric, the first column does.
+fn name_alike_columns(surveys: &[Survey], columns: &mut [Column], has_caption: bool) {
+    let results: Vec<&Survey> = surveys
+        .iter()
+        .filter(|survey| matches!(columns[survey.index], Column::Values(_)))
+        .collect();
+    let [first, _, ..] = results[..] else { return };
+    let unit = |survey: &Survey| survey.scale().map(|scale| scale.unit);
+    let is_alike = |survey: &&Survey| {
+        survey.label.scale.is_none()
+            && !survey.is_metric()
+            && !survey.label.is_stat()
+            && unit(survey) == unit(first)
+    };
+    let are_sides = results.iter().all(|survey| matches!(&columns[survey.index], Column::Values(values) if values.label.is_empty()));
+    let has_names =
+        !surveys[0].is_numeric() && !matches!(surveys[0].label.key(), Some(Key::Param(_)));
+    if !results.iter().all(is_alike) {
+        return;
+    }
+    if has_caption || unit(first).is_some() && !has_names {
+        for survey in &results {
+            columns[survey.index] =
+                Column::Values(Values { group: survey.header.to_owned(), label: String::new() });
+        }
+    } else if are_sides
+        && matches!(columns[0], Column::Param(_))
+        && has_names
+        && unit(first) != Some(crate::Unit::TokensPerSecond)
+    {
+        columns[0] = Column::Metrics;
+    }
 }
 
 /// Picks the column whose cells are the variants. Other text that varies keeps runs apart.

@@ -123,8 +123,8 @@ fn family(metric: &str) -> &str {
 
 impl<'t, 'a> Dealer<'t, 'a> {
     fn deal(table: &'t Table<'a>, text: &str) -> Self {
-        let columns = columns(table);
         let caption = caption(table, text);
+        let columns = columns(table, !caption.is_empty());
         let mut dealer = Self {
             table,
             columns,
@@ -231,7 +231,7 @@ impl<'t, 'a> Dealer<'t, 'a> {
                 }
                 Column::Param(key) => {
                     let meaning = Meaning::of(cell.text);
-                    context.params.fill(&meaning.params);
+                    context.params.fill(&meaning.workload());
                     let rest = meaning.name.or_else(|| {
                         (meaning.params.is_empty() && !meaning.is_repetition)
                             .then(|| squeeze(cell.text))

@@ -64,6 +64,8 @@ fn workloads_and_repetitions_are_no_variants() {
             "## vllm\n### code\n@\n### math\n@\n## sglang\n### code\n@\n### math\n@",
             r#"vllm {"section":"code"}; vllm {"section":"math"}; sglang {"section":"code"}; sglang {"section":"math"}"#,
         ),
+        ("## QPS=1\n@\n## QPS=inf\n@", r#"- {"request_rate":1}; - {}"#),
+        ("## Before\n@\n## After\nSame command as above\n```\n@\n```", "Before {}; After {}"),
         ("seq_length: 80\n@\nseq_length: 100, 200, 400\n@", r#"- {"input_tokens":80}; - {}"#),
         (
             "## max_batch_size=8\n@\n## max_batch_size=16\n@",

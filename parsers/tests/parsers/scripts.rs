@@ -35,7 +35,8 @@ fn scripts_of_other_shapes() {
         ("Latency:\n  mean: 1.2 s\n  p99: 3.4 s", "- {}: e2e_latency.mean=1.2 e2e_latency.p99=3.4"),
         ("2026-03-02 09:14:05,120 - bench - INFO - ttft=120ms", "- {}: ttft=0.12"),
         ("TTFT: 120\nTTFT: 0.2 s", "- {}: ttft_as_printed=120 ttft=0.2"),
-        ("widgets: 12.5\nfrobs: 3.25", "- {}: widgets=12.5 frobs=3.25"),
+        ("concurrency 1 | ttft 120 ms | 98.2 tok/s", r#"- {"concurrency":1}: ttft=0.12 token_throughput=98.2"#),
+("widgets: 12.5\nfrobs: 3.25", "- {}: widgets=12.5 frobs=3.25"),
         ("Mean TTFT: 12 ms\nDecode speed: 30 tok/s", "- {}: ttft.mean=0.012 decode_throughput=30"),
         (r#"{"old": {"ttft_ms": 12}, "new": {"ttft_ms": 11}}"#, "old {}: ttft=0.012; new {}: ttft=0.011"),
         (r#"{"decode_tps": [30.1, 30.5]}"#, "- {}: decode_throughput=30.1; - {}: decode_throughput=30.5"),
@@ -74,7 +75,10 @@ fn tables_of_other_shapes() {
         ("variant,ttft\n,ms\n\"two\nlines\",1 200.5", "two lines {}: ttft=1.2005"),
         ("variant,ttft (ms)\nfp4,OOM\nfp8,12", "fp8 {}: ttft=0.012"),
         ("| Metric | Without change | With change |\n|--|--|--|\n| TTFT (s) | 2 | 1 |", "Without change {}: ttft=2; With change {}: ttft=1"),
-        ("My results\n\nvariant;ttft (ms);tok/s\n\nmain;12,5;1.900,25", "main {}: ttft=0.0125 token_throughput=1900.25"),
+        ("| config | c=1 | c=8 |\n|--|--|--|\n| fp8 | 50 tok/s | 250 tok/s |", r#"fp8 {"concurrency":1}: token_throughput=50; fp8 {"concurrency":8}: token_throughput=250"#),
+("TTFT (ms):\n| ISL/OSL | vLLM | SGLang |\n|--|--|--|\n| 1024/128 | 40 | 38 |", r#"vLLM {"input_tokens":1024,"output_tokens":128}: ttft=0.04; SGLang {"input_tokens":1024,"output_tokens":128}: ttft=0.038"#),
+("| what | before | after |\n|--|--|--|\n| frobs | 1.5 | 2.5 |", "before {}: frobs=1.5; after {}: frobs=2.5"),
+("My results\n\nvariant;ttft (ms);tok/s\n\nmain;12,5;1.900,25", "main {}: ttft=0.0125 token_throughput=1900.25"),
         ("┏━━━━━━━━┳━━━━━━━┓\n┃ Metric ┃ Value ┃\n┡━━━━━━━━╇━━━━━━━┩\n│ TTFT   │ 12 ms │\n└────────┴───────┘", "- {}: ttft=0.012"),
     ];
     for (text, expected) in cases {

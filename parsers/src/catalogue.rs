@@ -45,6 +45,9 @@ pub enum Noise {
     Tail,
 }
 
+/// Ends the id of a metric whose unit is not stated, so that it never meets converted values.
+pub(crate) const AS_PRINTED: &str = "_as_printed";
+
 const HIGHER: Option<Better> = Some(Better::Higher);
 const LOWER: Option<Better> = Some(Better::Lower);
 
@@ -147,7 +150,7 @@ pub fn percentile(stat: &str) -> Option<f64> {
 pub fn noise(id: &str, stat: &str) -> Noise {
     let central = matches!(stat, "value" | "mean" | "median");
     let high = percentile(stat).is_some_and(|p| p >= 90.0);
-    match id.strip_suffix("_as_printed").unwrap_or(id) {
+    match id.strip_suffix(AS_PRINTED).unwrap_or(id) {
         "ttft" | "tpot" | "itl" if high => Noise::Tail,
         "tpot" | "itl" | "acceptance_length" | "duration" | "perplexity" if central => {
             Noise::Steady

@@ -249,8 +249,7 @@ impl<'a> Rows<'a> {
         if row.word.contains(',') {
             self.comma = Comma::shown_by([row.word].into_iter()).unwrap_or(self.comma);
         }
-        let wanted =
-            row.metric().and_then(|_| Some(row.scale.unit).filter(|&unit| unit != Unit::Count));
+        let wanted = row.metric().map(|_| row.scale.unit).filter(|&unit| unit != Unit::Count);
         if let Some(wanted) = wanted
             && !row.label.ends_with(')')
             && let Some((scale, len)) = Scale::prefix(&rest[len..])

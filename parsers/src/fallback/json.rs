@@ -88,18 +88,18 @@ impl Walk {
         self.split(object, "", &mut parts);
         let (settings, mut results): (Vec<Field>, Vec<Field>) =
             parts.fields.into_iter().partition(|field| field.key().is_some());
-        if settings.iter().filter(|field| field.key() == Some(Key::Variant)).count() > 0 {
-            let names: Vec<String> = settings
-                .iter()
-                .filter(|field| field.key() == Some(Key::Variant))
-                .map(|field| field.content.scalar().to_string())
-                .collect();
-            context.name(&names.join(" "));
+        let (names, settings): (Vec<Field>, Vec<Field>) =
+            settings.into_iter().partition(|field| field.key() == Some(Key::Variant));
+        if !names.is_empty() {
+            context.name(
+                &names
+                    .iter()
+                    .map(|field| field.content.scalar().to_string())
+                    .collect::<Vec<_>>()
+                    .join(" "),
+            );
         }
-        settings
-            .iter()
-            .filter(|field| field.key() != Some(Key::Variant))
-            .for_each(|field| context.note(field));
+        settings.iter().for_each(|field| context.note(field));
         let first = self.runs.len();
         for &(key, child) in &parts.children {
             let mut context = context.clone();
@@ -130,7 +130,7 @@ impl Walk {
             }
             results.clear();
         }
-        if !results.is_empty() && (self.runs.len() == first) {
+        if !results.is_empty() && self.runs.len() == first {
             self.runs.push((context, results));
         }
     }

@@ -7,6 +7,7 @@ use foldhash::HashSet;
 
 use super::pairs::{Pair, Pairs};
 use super::{TEXT, is_plausible};
+use crate::catalogue::AS_PRINTED;
 use crate::fields::{Content, Context, Field, push_run};
 use crate::findings::Findings;
 use crate::labels::Key;
@@ -86,10 +87,7 @@ fn drop_cut_pair(groups: &mut [Vec<Pair>], text: &str) -> Option<usize> {
     let is_fuller = |earlier: &Pair| {
         let is_like = earlier.field.text == last.field.text
             || earlier.field.is_judged()
-                && last
-                    .field
-                    .measurement()
-                    .is_some_and(|found| found.metric.ends_with("_as_printed"));
+                && last.field.measurement().is_some_and(|found| found.metric.ends_with(AS_PRINTED));
         is_like
             && matches!(earlier.field.content, Content::Number(other, unit) if unit.is_some() || number.decimals() == 0 && other.decimals() > 0)
     };

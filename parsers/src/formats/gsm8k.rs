@@ -6,7 +6,7 @@ use crate::error::Error;
 use crate::findings::Findings;
 use crate::json::Value;
 use crate::rows::{Layout, Role, Row, Rows, metric, setting};
-use crate::text::{Comma, Cursor, ahead, behind, find_any_case, strip_phrase_end};
+use crate::text::{Comma, Cursor, ahead, behind, find_any_case, offset_in, strip_phrase_end};
 use crate::time;
 use crate::units::{COUNT, FRACTION, REQUESTS_PER_SECOND, SECONDS, TOKENS_PER_SECOND};
 
@@ -90,9 +90,9 @@ impl Results {
             let is_title = cursor.phrase("gsm8k results for").is_some();
             (is_title || cursor.phrase("gsm8k test passed for").is_some()).then_some(())?;
             let model = ahead(cursor.rest(), 0, 200).split_whitespace().next()?;
-            // Only the tool's own title ends with a colon and leads to this row.
-            cursor.at = cursor.next_at() + ahead(cursor.rest(), 0, 200).find(model)? + model.len();
+            cursor.at = offset_in(hit.text, model) + model.len();
             if is_title {
+                // A person's heading in the same words does not lead to this row.
                 find_any_case(ahead(hit.text, cursor.at, 200), "measured")?;
                 self.model = Some(model.trim_end_matches(':').to_owned());
             }

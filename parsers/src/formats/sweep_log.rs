@@ -19,7 +19,7 @@ use crate::outline::Outline;
 use crate::rows::strip_number_end;
 use crate::speculation::{position_metric, put_session_tokens};
 use crate::text::{
-    Comma, Cursor, behind, line_start, offset_in, squeeze, strip_phrase_end, wrapper_len,
+    Comma, Cursor, Number, behind, line_start, offset_in, squeeze, strip_phrase_end, wrapper_len,
 };
 use crate::units::{COUNT, PERCENT, SECONDS, Scale, TOKENS_PER_SECOND};
 
@@ -31,6 +31,9 @@ pub(super) const FORMAT: Format = Format {
         open: || Box::new(Lines::default()),
     },
 };
+
+/// In place of a unit: anything at all must follow the number, to show that it was not cut.
+const UNCUT: &str = " ";
 
 #[derive(Default)]
 struct Lines {
@@ -87,10 +90,8 @@ impl Lines {
             self.sweep.set("temperature", temperature.value);
         }
         cursor.phrase(")");
-        while cursor.rest().starts_with('-')
-            && cursor.phrase("-").is_some()
-            && !hit.text[cursor.at..].starts_with(char::is_whitespace)
-        {}
+        let after = hit.text[cursor.at..].trim_start_matches([' ', '\t']).trim_start_matches('-');
+        cursor.at = offset_in(hit.text, after);
         let before = &hit.text[hit.floor..hit.at];
         let before = strip_phrase_end(before, "concurrency").unwrap_or(before);
         let step = strip_phrase_end(before, ")").and_then(strip_number_end);
@@ -111,7 +112,7 @@ impl Lines {
         let mut line = Line::new(hit, findings, "concurrency_sweep", hit.floor + start);
         line.field("wall", "=", "s", "duration", SECONDS)?;
         let found = [
-            line.field("tokens", "=", " ", "generated_tokens", COUNT),
+            line.field("tokens", "=", UNCUT, "generated_tokens", COUNT),
             line.field("aggregate", "=", "tok/s", "output_throughput", TOKENS_PER_SECOND),
             line.field("per-stream", "=", "tok/s", "stream_throughput", TOKENS_PER_SECOND),
         ];
@@ -159,9 +160,9 @@ fn temperature_line<'a, 't>(hit: Hit<'t>, findings: &Findings<'a>) -> Option<Lin
 
 fn counter_line<'a, 't>(hit: Hit<'t>, findings: &Findings<'a>) -> Option<Line<'a, 't>> {
     let mut line = Line::new(hit, findings, "speculation", hit.at);
-    line.field("drafts", "=", " ", "drafts", COUNT)?;
-    line.field("draft_tokens", "=", " ", "draft_tokens", COUNT)?;
-    line.field("accepted", "=", " ", "accepted_tokens", COUNT);
+    line.field("drafts", "=", UNCUT, "drafts", COUNT)?;
+    line.field("draft_tokens", "=", UNCUT, "draft_tokens", COUNT)?;
+    line.field("accepted", "=", UNCUT, "accepted_tokens", COUNT);
     let is_whole = line.acceptance(["acceptance", "mean_accepted_per_step", "per-position"], "=");
     line.ended(true, is_whole)
 }
@@ -213,21 +214,15 @@ impl<'a, 't> Line<'a, 't> {
         }
     }
 
-    /// A number after `label` and `sign`. A `unit` of one space asks for anything
-    /// at all after the number, which shows that it was not cut.
-    fn number(
-        &mut self,
-        label: &str,
-        sign: &str,
-        unit: &str,
-    ) -> Option<(crate::text::Number, usize)> {
+    /// A number after `label` and `sign`, and before `unit`.
+    fn number(&mut self, label: &str, sign: &str, unit: &str) -> Option<(Number, usize)> {
         let mut cursor = self.cursor;
         let at = cursor.phrase(label)?;
         cursor.phrase(sign)?;
         cursor.phrase(":");
         let number = cursor.number(Comma::Guess)?;
         cursor.phrase(unit)?;
-        (unit != " " || !matches!(cursor.rest(), "" | ".")).then_some(())?;
+        (unit != UNCUT || !matches!(cursor.rest(), "" | ".")).then_some(())?;
         self.cursor = cursor;
         Some((number, at))
     }
@@ -246,7 +241,7 @@ impl<'a, 't> Line<'a, 't> {
     }
 
     /// A list in square brackets after `label`, and where the label stood.
-    fn list(&mut self, label: &str) -> Option<(Vec<(crate::text::Number, usize)>, usize)> {
+    fn list(&mut self, label: &str) -> Option<(Vec<(Number, usize)>, usize)> {
         let mut cursor = self.cursor;
         let at = cursor.phrase(label)?;
         cursor.phrase("=").or_else(|| cursor.phrase(":"));
@@ -260,7 +255,7 @@ impl<'a, 't> Line<'a, 't> {
     /// Reads the rate, the tokens accepted per step and the positions, and says whether the last was there.
     fn acceptance(&mut self, [rate, per_step, positions]: [&'static str; 3], sign: &str) -> bool {
         self.field(rate, sign, "%", "acceptance_rate", PERCENT);
-        if let Some((accepted, at)) = self.number(per_step, sign, " ") {
+        if let Some((accepted, at)) = self.number(per_step, sign, UNCUT) {
             // The script leaves out the bonus token.
             self.draft.put("acceptance_length", COUNT.of(accepted.plus_one()), per_step, at);
         }

@@ -157,11 +157,8 @@ fn pool(windows: &[Window], findings: &mut Findings) {
         accepted_at.resize(accepted_at.len().max(window.positions.len()), 0.0);
         accepted_at.iter_mut().zip(&window.positions).for_each(|(sum, rate)| *sum += rate * drafts);
     }
-    for (position, (accepted, drafts)) in accepted_at
-        .into_iter()
-        .zip(std::iter::repeat(drafts).map_while(|drafts| drafts))
-        .enumerate()
-    {
+    for (position, accepted) in accepted_at.into_iter().enumerate() {
+        let Some(drafts) = drafts else { break };
         draft.put(
             position_metric(position),
             FRACTION.exactly((accepted / drafts).min(1.0)),

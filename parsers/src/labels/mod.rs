@@ -2,14 +2,12 @@
 
 mod vocabulary;
 
+use crate::catalogue::AS_PRINTED;
 use crate::rows::percentile_stat;
 use crate::text::{Number, is_among};
 use crate::units::{self, Quantity, Scale};
 use crate::{Text, Unit, catalogue};
 pub(crate) use vocabulary::Key;
-
-/// Ends the id of a metric whose unit is not stated, so that it never meets converted values.
-const UNCONVERTED: &str = "_as_printed";
 
 /// A label taken apart.
 #[derive(Debug, Clone, Default)]
@@ -93,7 +91,7 @@ impl Label {
             (_, Unit::Ratio) if number.value > 1.0 => units::PERCENT,
             (_, Unit::Seconds | Unit::Bytes) => {
                 return Measurement {
-                    metric: format!("{id}{UNCONVERTED}").into(),
+                    metric: format!("{id}{AS_PRINTED}").into(),
                     stat,
                     quantity: units::PLAIN.of(number),
                     task,

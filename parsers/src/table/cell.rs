@@ -114,7 +114,9 @@ impl<'a> Cell<'a> {
             (number, rest) = (number.shifted(3), after);
         }
         let unit = |rest: &mut &'a str| {
-            Scale::prefix(rest).map(|(scale, len)| (scale, *rest = &rest[len..]).0)
+            let (scale, len) = Scale::prefix(rest)?;
+            *rest = &rest[len..];
+            Some(scale)
         };
         let mut scale = unit(&mut rest);
         let mut spread = None;

@@ -5,15 +5,15 @@ use foldhash::{HashMap, HashSet};
 
 use super::cell::{Reading, Separator};
 use super::columns::{Column, Values, columns, is_derived};
+use super::restated::Known;
 use super::{Cell, Table};
-use crate::draft::Draft;
+use crate::Scalar;
 use crate::fields::{Content, Context, Field, Labels, push_run};
 use crate::findings::Findings;
 use crate::formats::{Format, Reader};
 use crate::labels::{Key, Label};
 use crate::outline::{self, Meaning, names_a_side};
 use crate::text::{behind, excerpt, is_among, squeeze};
-use crate::{Observation, Scalar};
 
 pub(crate) const FORMAT: Format = Format {
     id: "table",
@@ -50,11 +50,11 @@ pub(crate) fn read<'a>(tables: &[Table<'a>], findings: &mut Findings<'a>, is_las
     let mut previous_end = None;
     for table in tables {
         let dealer = Dealer::deal(table, findings.text());
-        let mut fields = dealer.records.iter().flat_map(|record| &record.fields);
-        if !(fields.any(Field::is_judged) || is_last_resort && dealer.is_plausible()) {
+        let fields = dealer.records.iter().flat_map(|record| &record.fields);
+        if !(fields.clone().any(Field::is_judged) || is_last_resort && dealer.is_plausible()) {
             continue;
         }
-        if known.is_restated_by(&dealer.records) {
+        if known.is_restated_by(fields) {
             findings.claim_preamble(table.span.clone());
             findings.note(
                 "restated",
@@ -73,52 +73,6 @@ pub(crate) fn read<'a>(tables: &[Table<'a>], findings: &mut Findings<'a>, is_las
         table.claim(findings);
         dealer.push(findings, follows);
     }
-}
-
-/// The timings that other formats have read, in order, by metric.
-#[derive(Default)]
-struct Known(HashMap<String, Vec<f64>>);
-
-impl Known {
-    fn of(drafts: &[Draft]) -> Self {
-        let mut known = Self::default();
-        for Observation { metric, value, .. } in
-            drafts.iter().flat_map(|draft| &draft.run.observations)
-        {
-            known.0.entry(family(metric).to_owned()).or_default().extend(*value);
-        }
-        known.0.values_mut().for_each(|values| values.sort_by(f64::total_cmp));
-        known
-    }
-
-    /// Whether most of a table's values are known ones, or lie among close ones as their mean does.
-    fn is_restated_by(&self, records: &[Record]) -> bool {
-        let fields =
-            records.iter().flat_map(|record| &record.fields).filter(|field| field.is_judged());
-        let is_known = |field: &&Field| {
-            field.measurement().is_some_and(|found| {
-                let Some(values) = self.0.get(family(&found.metric)) else { return false };
-                let is_among_known = |factor: f64| {
-                    let (value, slack) =
-                        (found.quantity.value * factor, found.quantity.resolution * factor);
-                    let next = values.partition_point(|&known| known < value - slack);
-                    let is_between = |above: f64| next > 0 && above < values[next - 1] * 1.1;
-                    values
-                        .get(next)
-                        .is_some_and(|&above| above <= value + slack || is_between(above))
-                };
-                is_among_known(1.0)
-                    || found.metric.ends_with("_as_printed") && is_among_known(0.001)
-            })
-        };
-        !self.0.is_empty() && fields.clone().filter(is_known).count() * 3 > fields.count() * 2
-    }
-}
-
-/// A summary often says only "throughput", or leaves out the unit.
-fn family(metric: &str) -> &str {
-    let metric = metric.strip_suffix("_as_printed").unwrap_or(metric);
-    if metric.ends_with("throughput") { "throughput" } else { metric }
 }
 
 impl<'t, 'a> Dealer<'t, 'a> {

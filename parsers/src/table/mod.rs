@@ -5,6 +5,7 @@ mod columns;
 mod delimited;
 pub(crate) mod generic;
 mod pipes;
+mod restated;
 
 use std::borrow::Cow;
 use std::ops::Range;

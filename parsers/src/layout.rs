@@ -3,7 +3,7 @@
 
 use crate::error::{Error, Fault};
 use crate::outline::Meaning;
-use crate::text::{Source, ahead, lines, offset_in};
+use crate::text::{Source, ahead, is_log_line, lines, offset_in};
 
 /// Such layouts are pastes, and show themselves early.
 const REACH: usize = 256 * 1024;
@@ -87,7 +87,9 @@ fn diff_sides(text: &str, rows: &[&str], signs: [char; 2]) -> Vec<Side> {
 fn column_starts(row: &str) -> Vec<usize> {
     let Some(colon) = row.find(':') else { return Vec::new() };
     let label = row[..=colon].trim_start_matches([' ', '|', '>']);
-    if label.len() < 4
+    if is_log_line(row)
+        || row.contains("%|")
+        || label.len() < 4
         || !label.starts_with(char::is_alphanumeric)
         || !label.contains(char::is_alphabetic)
     {

@@ -21,18 +21,27 @@ pub(crate) fn read(
     source: &Source,
     custom: &[CustomFormat],
 ) -> (Result<Document, Error>, Vec<Range<usize>>) {
-    match layout::sides(source) {
-        Ok(sides) if sides.is_empty() => read_plain(source, custom, &Meaning::default()),
-        Ok(sides) => (read_sides(sides, custom), Vec::new()),
+    match layout::sides(source).map(|sides| read_sides(sides, custom)) {
+        Ok(Some(document)) => (Ok(document), Vec::new()),
+        Ok(None) => read_plain(source, custom, &Meaning::default()),
         Err(error) => (Err(error), Vec::new()),
     }
 }
 
-fn read_sides(sides: Vec<Side>, custom: &[CustomFormat]) -> Result<Document, Error> {
-    let mut whole = Document { guessed: true, ..Document::default() };
-    for Side { name, text } in sides {
+/// `None` unless the sides differ in their results: a diff of code beside results is no layout.
+fn read_sides(sides: Vec<Side>, custom: &[CustomFormat]) -> Option<Document> {
+    let read = |Side { name, text }| {
         let name = Meaning { name: Some(name), ..Meaning::default() };
-        let side = read_plain(&Source::new(&text), custom, &name).0?;
+        read_plain(&Source::new(&text), custom, &name).0.ok()
+    };
+    let sides: Vec<Document> = sides.into_iter().map(read).collect::<Option<_>>()?;
+    let origins = |side: &Document| -> Vec<_> {
+        side.runs.iter().flat_map(|run| &run.observations).map(|row| row.position).collect()
+    };
+    if sides.windows(2).all(|pair| origins(&pair[0]) == origins(&pair[1])) {
+        return None;
+    }
+    sides.into_iter().reduce(|mut whole, side| {
         let shifted = |note: Diagnostic| Diagnostic {
             run: note.run.map(|run| run + whole.runs.len()),
             ..note
@@ -40,8 +49,8 @@ fn read_sides(sides: Vec<Side>, custom: &[CustomFormat]) -> Result<Document, Err
         whole.diagnostics.extend(side.diagnostics.into_iter().map(shifted));
         whole.runs.extend(side.runs);
         whole.guessed &= side.guessed;
-    }
-    Ok(whole)
+        whole
+    })
 }
 
 fn read_plain(

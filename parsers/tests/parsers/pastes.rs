@@ -91,6 +91,13 @@ fn a_summary_beside_its_blocks_counts_once() {
 }
 
 #[test]
+fn a_diff_of_code_beside_results_is_no_layout() {
+    let patch = "```diff\n-    block_size = 16\n+    block_size = 32\n```\n";
+    let document = read(&(patch.to_owned() + &fixture_text("pastes/before-after.txt")));
+    assert_eq!(variants(&document), ["Before", "After"]);
+}
+
+#[test]
 fn layouts_that_cannot_be_split_are_refused() {
     let crooked = fixture_text("pastes/side-by-side.txt").replace("133.50  ", "133.50");
     for text in [&crooked, "Mean TTFT (ms): 133.50 -> 131.90\nMean TPOT (ms): 17.80 -> 15.95\n"] {

@@ -27,15 +27,18 @@ fn decompress_within(bytes: Vec<u8>, limit: u64) -> Result<Vec<u8>, Error> {
     }
     let damaged = |error: std::io::Error| Fault::Gzip(error.to_string());
     let unpacked = || MultiGzDecoder::new(bytes.as_slice()).take(limit + 1);
-    // Deflate shrinks at most 1032-fold. What might pass the limit is measured
-    // first, so that refusing it takes no memory.
-    let might_pass = bytes.len() as u64 * 1032 > limit;
-    if might_pass && std::io::copy(&mut unpacked(), &mut std::io::sink()).map_err(damaged)? > limit
-    {
-        return Err(Fault::TooLarge.into());
+    // What is large is measured before it is kept, so that refusing it takes little memory.
+    let small = limit / 16;
+    let (mut plain, mut reader) = (Vec::new(), unpacked());
+    reader.by_ref().take(small).read_to_end(&mut plain).map_err(damaged)?;
+    match std::io::copy(&mut reader, &mut std::io::sink()).map_err(damaged)? {
+        0 => {}
+        rest if small + rest > limit => return Err(Fault::TooLarge.into()),
+        rest => {
+            plain = Vec::with_capacity((small + rest) as usize);
+            unpacked().read_to_end(&mut plain).map_err(damaged)?;
+        }
     }
-    let mut plain = Vec::new();
-    unpacked().read_to_end(&mut plain).map_err(damaged)?;
     Ok(plain)
 }
 

@@ -7,7 +7,9 @@ use crate::Scalar;
 use crate::error::Fault;
 use crate::text::{Comma, Number, ahead, squeeze, strip_prefix_any_case, wrapper_len};
 
-pub(crate) const MAX_DEPTH: usize = 128;
+const MAX_DEPTH: usize = 128;
+/// What a cut leaves of a word or a number is shorter than this.
+const SCRAP_BYTES: usize = 12;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Value<'a> {
@@ -143,7 +145,7 @@ impl<'a> Reader<'a> {
         // A cut can fall inside `true` or `1.5e-3`, and leave a scrap.
         let rest = &self.text[self.at..];
         let is_scrap = |c: char| c.is_ascii_alphanumeric() || "+-.".contains(c);
-        let is_cut = rest.len() < 12 && rest.trim_ascii_end().chars().all(is_scrap);
+        let is_cut = rest.len() < SCRAP_BYTES && rest.trim_ascii_end().chars().all(is_scrap);
         (if is_cut { Fault::JsonCut } else { Fault::Json(what) }, self.at)
     }
 

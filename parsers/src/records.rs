@@ -1,6 +1,7 @@
 //! Finds JSON in a text, be it the whole file, one record a line, an array that was never
 //! closed or a block in a paste, and offers each record to the JSON formats.
 
+use std::iter;
 use std::ops::Range;
 
 use foldhash::HashSet;
@@ -28,7 +29,8 @@ pub(crate) struct Record<'a> {
 pub(crate) fn read(findings: &mut Findings) -> Result<(), Error> {
     let text = findings.text();
     let (mut result_keys, mut broken) = (HashSet::default(), Vec::new());
-    for record in findings.gaps().into_iter().flat_map(|gap| Records::new(text, gap)) {
+    let records = |gap: Range<usize>| iter::repeat(gap.end).zip(Records::new(text, gap));
+    for (end, record) in findings.gaps().into_iter().flat_map(records) {
         match record {
             Ok(Record { value, span }) if offer(&value, findings, 0)? => {
                 result_keys.extend(first_key(text, span.start));
@@ -37,6 +39,8 @@ pub(crate) fn read(findings: &mut Findings) -> Result<(), Error> {
             Ok(Record { value, span }) => {
                 note_quotations(&value, &Meaning::default(), span.end, findings)
             }
+            // A user's format has claimed part of it.
+            Err(Broken { failure: (Fault::JsonCut, _), .. }) if end < text.len() => {}
             Err(fault) => broken.push(fault),
         }
     }
@@ -61,6 +65,7 @@ fn report(
     let is_file =
         start < 4096 && text[..start].trim_start_matches(['[', ' ', '\t', '\r', '\n']).is_empty();
     let key = first_key(text, start);
+
     if fault == Fault::JsonCut && !result_keys.is_empty() {
         let message = "the last JSON record is cut short and was left out; copy the whole file";
         findings.note("truncated", message, None, start);

@@ -90,9 +90,11 @@ impl<'a> Finder<'a> {
             let is_after_claim = line.start == gap.start
                 && gap.start > 0
                 && !text[..gap.start].ends_with(['\n', '\r']);
+            // What closes a JSON string after its last line break was no line of the output.
+            let is_string_end = line.raw.starts_with(" \",") || line.raw.starts_with(" \"}");
             if line.end() == gap.end {
                 self.read_inline(line.content());
-            } else if !is_after_claim {
+            } else if !is_after_claim && !is_string_end {
                 self.read_line(classify(line.content()));
             } else if line.raw.contains("```") {
                 self.read_line(Kind::Fence);

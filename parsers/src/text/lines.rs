@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use super::{ahead, behind, strip_prefix_any_case};
 
+const DOCKER_RECORD: &str = "{\"log\":\"";
+
 /// A line, or the part of one that lies in the range asked for.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Line<'a> {
@@ -52,6 +54,8 @@ pub(crate) fn wrapper_len(line: &str) -> usize {
             Some(b'>') => Some(1),
             Some(b'0'..=b'9') => timestamp_len(start),
             Some(b'(' | b'[') => tag_len(start),
+            // Docker's own log has one line in each record.
+            Some(b'{') => start.starts_with(DOCKER_RECORD).then_some(DOCKER_RECORD.len()),
             Some(_) => container_len(start),
             None => None,
         };

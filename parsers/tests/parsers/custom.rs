@@ -45,6 +45,17 @@ fn groups_give_variants_and_metrics_of_the_users_own() {
 }
 
 #[test]
+fn a_pattern_may_match_inside_json() {
+    let formats = formats(
+        "[[format]]\nname = 'mine'\npattern = '\"wait\": (?<wait>[0-9.]+)'\nmetrics.wait = {}",
+    )
+    .unwrap();
+    for text in [r#"{"a": 1, "wait": 2.5, "b": 3}"#, r#"{"a":1,"wait": 2}"#] {
+        assert_eq!(parse(text.into(), &formats).unwrap().runs[0].format, "mine");
+    }
+}
+
+#[test]
 fn faults_in_a_definition_are_named() {
     for (body, expected) in [
         ("pattern = '('\nmetrics.a = {}", "not a valid regular expression"),

@@ -7,7 +7,7 @@ use bench_diff_parsers::Position;
 use flate2::{Compression, write::GzEncoder};
 
 use crate::fixtures::inputs;
-use crate::rows::{collapsed, listing, read, read_bytes};
+use crate::rows::{collapsed, fixture_text, listing, read, read_bytes};
 
 /// Checks the copies of all fixtures but those whose path has one of `except`.
 #[track_caller]
@@ -114,14 +114,31 @@ fn console_text_is_found_inside_a_json_string() {
 
 #[test]
 fn decimal_commas_are_read() {
-    check(
-        &[
-            "json", "pastes", "vllm-", "sglang", "llama", "lm-eval", "aiperf", "sweep", "table",
-            "keys",
-        ],
-        false,
-        |text| text.replace('.', ",").into(),
-    );
+    for name in [
+        "pastes/nested-sweep.txt",
+        "gsm8k/script.txt",
+        "fallback-text/labels.txt",
+        "lm-eval/with-groups.md",
+        "table/rounds-as-rows.csv",
+    ] {
+        let text = fixture_text(name);
+        let cells = if name.ends_with(".csv") { text.replace(',', ";") } else { text.clone() };
+        assert_eq!(
+            listing(&read(&cells.replace('.', ",")), false),
+            listing(&read(&text), false),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn a_container_runtimes_json_log_is_read() {
+    let text = fixture_text("pastes/before-after.txt");
+    let entry = |line: &str| {
+        serde_json::json!({"log": format!("{line}\n"), "time": "2026-03-02T09:14:05Z"}).to_string()
+    };
+    let logged = read_bytes(&each_line(&text, entry)).unwrap();
+    assert_eq!(listing(&logged, false), listing(&read(&text), false));
 }
 
 #[test]

@@ -27,6 +27,7 @@ mod speculation;
 mod table;
 mod text;
 mod time;
+mod twins;
 mod units;
 
 pub use custom::CustomFormat;

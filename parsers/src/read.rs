@@ -8,7 +8,7 @@ use crate::findings::Findings;
 use crate::layout::{self, Side};
 use crate::outline::{Meaning, Outline};
 use crate::text::{Source, clean};
-use crate::{CustomFormat, Diagnostic, Document, fallback, records, settings, table};
+use crate::{CustomFormat, Diagnostic, Document, fallback, records, settings, table, twins};
 
 /// Reads every result in a file's text. The document has at least one run, and its
 /// positions refer to the text as it was given.
@@ -84,6 +84,7 @@ fn find(findings: &mut Findings, custom: &[CustomFormat]) -> Result<(), Error> {
     }
     findings.drafts.sort_by_key(|draft| draft.at);
     outline.apply(&mut findings.drafts);
+    twins::merge(&mut findings.drafts);
     settings::separate(&mut findings.drafts);
     Ok(())
 }

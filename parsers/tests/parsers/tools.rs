@@ -113,6 +113,18 @@ fn spreads_become_standard_errors() {
 }
 
 #[test]
+fn console_output_beside_its_own_json_counts_once() {
+    let [console, json] = ["gsm8k/script.txt", "gsm8k-json/saved.json"].map(fixture_text);
+    let formats =
+        |text: String| -> Vec<_> { read(&text).runs.into_iter().map(|run| run.format).collect() };
+    assert_eq!(formats(format!("{console}{json}")), ["gsm8k-json"]);
+    assert_eq!(
+        formats(format!("{console}{}", json.replace("41.25", "41.26"))),
+        ["gsm8k", "gsm8k-json"]
+    );
+}
+
+#[test]
 fn a_flagged_pass_is_a_warm_up() {
     let runs = fixture("sglang-one-batch/warmup-and-run.txt").runs;
     assert_eq!(

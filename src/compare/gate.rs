@@ -2,14 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use bench_diff_parsers::catalogue::Kind;
 use bench_diff_reports::{Gate, VariantVerdict, Verdict, name, prose};
 
-use super::rules::Test;
+use super::coverage::{self, Gap};
 use super::study::Study;
 use super::suites::Suites;
-use super::{FailOn, judge, words};
-use crate::english::{agree, count, list, names, quoted};
+use super::{FailOn, words};
+use crate::english::{agree, count, list, names};
 use crate::note::Note;
 
 pub(super) fn apply(
@@ -71,47 +70,27 @@ fn gaps(study: &Study, suites: &Suites) -> Vec<String> {
     if study.report.variants.len() < 2 {
         return vec!["there is only one variant, so nothing was compared".to_owned()];
     }
-    let (mut blocked, mut judged, mut compared) =
-        (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
-    for (series, rule, row) in
-        study.rows().filter(|(series, rule, _)| series.better.is_some() && rule.gates)
-    {
-        let place = (row.candidate.variant, series.workload);
-        if row.verdict.is_judged() {
-            compared.insert(row.candidate.variant);
-            // A share of failures is no substitute for the timings that they spoiled.
-            judged.extend((rule.test != Test::Share).then_some(place));
-        } else if judge::is_blocked(row)
-            && row.baseline.value.is_some()
-            && rule.kind != Some(Kind::Speculation)
-        {
-            // Turning speculation off loses its counters by design.
-            blocked.insert(place);
-        }
-    }
+    let judged = study.rows().filter(|(_, rule, row)| rule.gates && row.verdict.is_judged());
+    let mut compared: BTreeSet<usize> = judged.map(|(_, _, row)| row.candidate.variant).collect();
     compared.retain(|&variant| {
         study.report.variants[variant].verdict != Some(VariantVerdict::NotComparable)
     });
+    let lacking = coverage::gaps(study, |rule| rule.gates);
     let mut gaps = Vec::new();
     for pair in suites.pairs.iter().filter(|pair| suites.groups[0].contains(&pair.candidate)) {
-        let own = (pair.candidate, 0)..(pair.candidate + 1, 0);
-        let lacking = blocked.range(own).filter(|place| !judged.contains(place));
-        let lacking: Vec<&str> =
-            lacking.map(|&(_, workload)| study.report.workloads[workload].title.as_str()).collect();
+        let own: Vec<&Gap> = lacking.iter().filter(|gap| gap.candidate == pair.candidate).collect();
         let (candidate, baseline) = (study.name(pair.candidate), study.name(pair.baseline));
-        match lacking[..] {
+        gaps.push(match own[..] {
             _ if !compared.contains(&pair.candidate) => {
-                gaps.push(format!("{candidate} has nothing comparable with {baseline}"))
+                format!("{candidate} has nothing comparable with {baseline}")
             }
-            [] => {}
-            [only] => {
-                gaps.push(format!("{candidate} has no comparable result for {}", quoted(only)))
-            }
-            _ => gaps.push(format!(
+            [] => continue,
+            [only] => words::lack(study, only),
+            _ => format!(
                 "{candidate} has no comparable result for {} of {baseline}",
-                count(lacking.len(), "workload")
-            )),
-        }
+                count(own.len(), "workload")
+            ),
+        });
     }
     let apart: Vec<String> =
         suites.groups[1..].iter().flatten().map(|&variant| study.name(variant)).collect();

@@ -1,10 +1,11 @@
 //! Tests every open row of the report together, and sums each candidate's rows up.
 
 use bench_diff_parsers::catalogue::Better;
-use bench_diff_reports::{ChangeKind, Comparison, Reason, VariantVerdict, Verdict};
+use bench_diff_reports::{ChangeKind, Comparison, VariantVerdict, Verdict};
 use bench_diff_stats::timing::NoiseModel;
 use bench_diff_stats::{Criterion, Decision, Estimate, Outcome, decide};
 
+use super::coverage;
 use super::measure::{self, Measure};
 use super::rules::{Rule, Test};
 use super::study::Study;
@@ -62,6 +63,9 @@ pub(super) fn judge(study: &mut Study, fresh_starts: bool) -> NoiseModel {
     for (series, rule, row) in study.rows() {
         tallies[row.candidate.variant].get_or_insert_default().add(rule, row, series.headline);
     }
+    for gap in coverage::gaps(study, |_| true).iter().filter(|gap| gap.is_spoiled) {
+        tallies[gap.candidate].get_or_insert_default().is_spoiled = true;
+    }
     for (variant, tally) in study.report.variants.iter_mut().zip(tallies) {
         variant.verdict = tally.map(|tally| tally.verdict());
     }
@@ -79,19 +83,6 @@ fn is_flawless(rule: &Rule, row: &Comparison) -> bool {
 pub(super) fn is_substantive(rule: &Rule, row: &Comparison) -> bool {
     row.verdict.is_judged()
         && (rule.test != Test::Share || row.verdict.is_worse() || row.verdict.is_better())
-}
-
-/// Whether a fault in the runs, rather than the nature of the series, kept a row from being judged.
-pub(super) fn is_blocked(row: &Comparison) -> bool {
-    matches!(
-        row.reason(),
-        Some(
-            Reason::Missing
-                | Reason::WorkloadMismatch
-                | Reason::FailedRequests
-                | Reason::InvalidValue
-        )
-    )
 }
 
 /// Whether the change, sure or not, is large enough to matter.
@@ -134,6 +125,8 @@ struct Tally {
     /// A row that might yet turn out to matter.
     has_doubt: bool,
     has_blocked: bool,
+    /// A result that matters is broken, so what is left of the rest is no good news.
+    is_spoiled: bool,
     /// The verdicts of shares that did not move, which count only if the report is about nothing else.
     shares: Vec<Verdict>,
 }
@@ -142,7 +135,7 @@ impl Tally {
     fn add(&mut self, rule: &Rule, row: &Comparison, is_headline: bool) {
         self.has_doubt |= row.verdict == Verdict::Inconclusive
             && (has_moved(row) || is_headline && rule.test != Test::Share);
-        self.has_blocked |= is_blocked(row);
+        self.has_blocked |= coverage::is_blocked(row);
         let counts = is_substantive(rule, row);
         let lists = [
             (&mut self.verdicts, counts),
@@ -172,6 +165,10 @@ impl Tally {
             _ if self.quality.contains(&Verdict::LikelyRegressed) => {
                 VariantVerdict::LikelyRegressed
             }
+            _ if self.is_spoiled && has(Verdict::LikelyRegressed) => {
+                VariantVerdict::LikelyRegressed
+            }
+            _ if self.is_spoiled => VariantVerdict::Inconclusive,
             (false, true) => VariantVerdict::Improved,
             _ => match (has(Verdict::LikelyRegressed), has(Verdict::LikelyImproved)) {
                 (true, true) => VariantVerdict::Mixed,

@@ -29,11 +29,12 @@ pub(super) enum Measure {
     Ratio(Sample),
     /// A branch's latest stable level of a timing.
     Level(Level),
-    /// `assumed` if the number of questions is a guess.
-    Proportion {
-        proportion: Proportion,
-        assumed: bool,
+    /// Each run's accuracy, and the number of questions if it is known.
+    Accuracy {
+        values: Vec<f64>,
+        questions: Option<f64>,
     },
+    Share(Proportion),
     Acceptance(Vec<Acceptance>),
 }
 
@@ -45,13 +46,20 @@ pub(super) fn estimate(sides: [&Measure; 2], rule: &Rule, noise: &NoiseModel) ->
             Some(against_history::estimate(level, b, rule.prior))
         }
         [Measure::Acceptance(a), Measure::Acceptance(b)] => Some(Acceptance::estimate(a, b)),
+        [Measure::Share(a), Measure::Share(b)] => Some(a.estimate(b)),
         [
-            Measure::Proportion { proportion: a, assumed },
-            Measure::Proportion { proportion: b, assumed: other },
+            Measure::Accuracy { values: a, questions: of_a },
+            Measure::Accuracy { values: b, questions: of_b },
         ] => {
-            let estimate = a.estimate(b);
-            let is_repeated = estimate.runs.iter().all(|runs| *runs >= 2);
-            Some(Estimate { firm: is_repeated || !(*assumed || *other), ..estimate })
+            // An accuracy of 0 has no standard error to count from, but it had the same questions.
+            let side = |values, own: &Option<f64>, other| {
+                Proportion::repeated(values, own.or(other).unwrap_or(ASSUMED_QUESTIONS))
+            };
+            let estimate = side(a, of_a, *of_b).estimate(&side(b, of_b, *of_a));
+            Some(Estimate {
+                firm: of_a.or(*of_b).is_some() || a.len().min(b.len()) >= 2,
+                ..estimate
+            })
         }
         _ => None,
     }
@@ -185,10 +193,7 @@ fn pooled_share(counted: &[(&RunRecord, &Reading)], summary: &mut Summary) -> Op
     let shares = counted.iter().filter_map(|(run, reading)| share(run, reading));
     let (hits, all) = shares.reduce(|sum, run| (sum.0 + run.0, sum.1 + run.1))?;
     summary.value = Some(hits / all);
-    Some(Measure::Proportion {
-        proportion: Proportion::pooled(hits, all, counted.len()),
-        assumed: false,
-    })
+    Some(Measure::Share(Proportion::pooled(hits, all, counted.len())))
 }
 
 fn accuracy(counted: &[(&RunRecord, &Reading)]) -> Measure {
@@ -204,8 +209,7 @@ fn accuracy(counted: &[(&RunRecord, &Reading)]) -> Measure {
     let fewest = counted.iter().filter_map(questions).reduce(f64::min);
     let values: Vec<f64> =
         counted.iter().filter_map(|(_, reading)| Some(reading.value?.clamp(0.0, 1.0))).collect();
-    let proportion = Proportion::repeated(&values, fewest.unwrap_or(ASSUMED_QUESTIONS));
-    Measure::Proportion { proportion, assumed: fewest.is_none() }
+    Measure::Accuracy { values, questions: fewest }
 }
 
 fn acceptance((run, reading): &(&RunRecord, &Reading)) -> Option<Acceptance> {

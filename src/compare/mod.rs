@@ -6,6 +6,7 @@
 
 mod against_history;
 mod block;
+mod coverage;
 mod gate;
 mod geomean;
 mod headlines;

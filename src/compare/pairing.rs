@@ -90,6 +90,17 @@ impl<'a> Pairing<'a> {
                 ),
             );
         }
+        let one_sided: Vec<String> =
+            a.unconfirmed(b).map(|(key, value)| name(&format!("{key} {value}"))).collect();
+        if !one_sided.is_empty() {
+            let (sides, stated) = (sides(), list(one_sided));
+            note(
+                "workload_differs",
+                prose!(
+                    "only one of {sides} states {stated}. They are compared as if both had run so."
+                ),
+            );
+        }
         let identity: Vec<String> =
             a.identity_differences(b).map(shape::describe_identity).collect();
         if !identity.is_empty() {

@@ -84,11 +84,13 @@ impl Shape {
             !lengths_are_varied && !is_evaluation(&run.benchmark) && !has_too_many_failures(run);
         let requests = run.value("successful_requests").or(run.params.number("requests"));
         let length = |metric| {
-            let total = run.value(metric).filter(|total| *total > 0.0);
+            // Some servers do not count the prompt, but no tokens generated is a result.
+            let total =
+                run.value(metric).filter(|total| *total > 0.0 || metric == "generated_tokens");
             let mean = || run.find(metric, "mean")?.value;
             let per_request =
                 total.zip(requests).map(|(total, requests)| total / requests).or_else(mean);
-            Length { total, per_request: per_request.filter(|x| x.is_finite() && *x > 0.0) }
+            Length { total, per_request: per_request.filter(|x| x.is_finite()) }
         };
         let mut env = run.env.clone();
         if let Some(varied) = varied.filter(|key| IDENTITY_KEYS.contains(key)) {
@@ -178,18 +180,42 @@ impl Shape {
         let is_conflict = move |key: &str, own: &Self, other: &Self| match other.params.get(key) {
             _ if key == "requests" => !own.requests_agree(other),
             Some(value) => own.params.get(key) != Some(value),
-            None => {
-                key == "config"
-                    || LOAD_KEYS.contains(&key) && other.env.get(key).is_some()
-                    || own.format == other.format
-                        && (LOAD_KEYS.contains(&key) || *own.benchmark != *"serving")
-            }
+            None => other.would_have_stated(key, own),
         };
         let own = self.params.iter().filter(move |(key, _)| is_conflict(key, self, other));
         let theirs = other.params.iter().filter(move |(key, _)| {
             self.params.get(key).is_none() && is_conflict(key, other, self)
         });
         own.chain(theirs).map(|(key, _)| key)
+    }
+
+    /// Whether the lack of a parameter that `other` has means its default, rather than "not reported".
+    fn would_have_stated(&self, key: &str, other: &Self) -> bool {
+        let is_same_format = self.format == other.format;
+        // A result that names its model came with the client's settings.
+        let has_settings = self.env.get("model").is_some();
+        match key {
+            "config" => true,
+            _ if LOAD_KEYS.contains(&key) => is_same_format || self.env.get(key).is_some(),
+            _ if key == "burstiness" || key.starts_with("ramp_up") => has_settings,
+            _ if *self.benchmark != *"serving" => is_same_format,
+            // Token totals check the lengths, and a temperature is not always printed.
+            "input_tokens" | "output_tokens" | "temperature" => false,
+            _ => is_same_format && has_settings,
+        }
+    }
+
+    /// The parameters that only one of the two states, and that no total checks.
+    pub(super) fn unconfirmed<'a>(
+        &'a self,
+        other: &'a Self,
+    ) -> impl Iterator<Item = (&'a str, &'a Scalar)> {
+        let only = |own: &'a Self, other: &'a Self| {
+            own.params.iter().filter(|(key, _)| other.params.get(key).is_none())
+        };
+        only(self, other)
+            .chain(only(other, self))
+            .filter(|(key, _)| !matches!(*key, "input_tokens" | "output_tokens" | "requests"))
     }
 
     /// Everything that differs enough to matter, in words.

@@ -71,3 +71,49 @@ fn a_closed_pipe_is_quiet_and_keeps_the_status() {
         assert_eq!((outcome.status, outcome.stderr.as_str()), (status, ""));
     }
 }
+
+#[test]
+fn what_survives_of_a_broken_result_does_not_pass_for_it() {
+    let paced = |chance| Serving { rate: Some(1.0), speculation: Some((2, chance)), ..RUN };
+    let whole = paced(0.8).thrice();
+    let is_latency = |line: &str| line.contains("(ms)");
+    let replaced = |value: &str| -> String {
+        let line = |line: &str| {
+            if is_latency(line) {
+                format!("{} {value}\n", &line[..40])
+            } else {
+                format!("{line}\n")
+            }
+        };
+        whole.lines().map(line).collect()
+    };
+    let without_latencies =
+        whole.lines().filter(|line| !is_latency(line)).collect::<Vec<_>>().join("\n");
+    for candidate in [replaced("0.00"), replaced("nan"), without_latencies] {
+        let outcome = gate(paced(0.6).thrice(), candidate, &["regressed"]);
+        assert_eq!(outcome.status, 1, "{}", outcome.stdout);
+        assert!(outcome.stdout.starts_with("Can't tell yet"), "{}", outcome.stdout);
+        assert_says(&outcome.stdout, "b has no usable median TPOT");
+    }
+}
+
+#[test]
+fn a_run_that_generated_nothing_fails() {
+    assert_eq!(
+        gate(RUN.thrice(), Serving { output_length: 0, ..RUN }.thrice(), &["regressed"]).status,
+        1
+    );
+}
+
+#[test]
+fn an_accuracy_of_zero_has_the_baselines_number_of_questions() {
+    let table = |cells: &str| {
+        format!(
+            "|Tasks|Version|Filter|n-shot|Metric| |Value| |Stderr|\n|-|-|-|-|-|-|-|-|-|\n|gsm8k|3|strict-match|5|exact_match|↑|{cells}|\n"
+        )
+    };
+    for collapsed in ["0|±|0", "0.5|±|N/A"] {
+        let outcome = gate(table("0.85|±|0.0098"), table(collapsed), &["regressed"]);
+        assert!(outcome.stdout.starts_with("Regressed") && outcome.status == 1, "{outcome:?}");
+    }
+}

@@ -1,5 +1,6 @@
 //! Tests that drive the real binary. They share one test binary, as each further one links polars again.
 
+mod bad_input;
 mod comment;
 mod export;
 mod gate;

@@ -211,3 +211,14 @@ fn a_server_that_falls_behind_its_client_is_judged_on_throughput() {
     assert_eq!(throughput(1.2)["reason"], "rate_limited");
     assert_eq!(throughput(3.0)["verdict"], "regressed");
 }
+
+#[test]
+fn a_setting_that_is_left_out_as_the_default_still_differs() {
+    let with = |setting: &str| result_json("m", 20.0).replacen('{', &format!("{{{setting},"), 1);
+    for setting in [r#""burstiness":0.1"#, r#""ramp_up_strategy":"linear""#] {
+        let report = compare(with(r#""burstiness":1.0"#), with(setting));
+        assert_eq!(report["verdict"], "not_comparable", "{setting}");
+    }
+    let report = compare(RUN.text(), with(r#""burstiness":0.1"#));
+    assert_says(note(&report, "workload_differs"), "only one of a and b states burstiness 0.1");
+}

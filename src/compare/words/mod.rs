@@ -10,6 +10,7 @@ use bench_diff_parsers::catalogue;
 use bench_diff_reports::{ChangeKind, Comparison, Reason, Series, Verdict, name, prose};
 use bench_diff_stats::LEVEL;
 
+use super::coverage::Gap;
 use super::geomean;
 use super::matching::Workload;
 use super::measure::{ASSUMED_QUESTIONS, Measure};
@@ -75,6 +76,21 @@ fn place(study: &Study, series: &Series) -> String {
     }
 }
 
+/// What a candidate lacks.
+pub(super) fn lack(study: &Study, gap: &Gap) -> String {
+    let Series { metric, stat, title, workload, .. } = gap.series;
+    let what = if gap.is_spoiled {
+        format!("usable {}", term(metric, stat, title))
+    } else {
+        "comparable result".to_owned()
+    };
+    format!(
+        "{} has no {what} for {}",
+        study.name(gap.candidate),
+        quoted(&study.report.workloads[*workload].title)
+    )
+}
+
 /// The size of a change, the same for a doubling and a halving.
 fn magnitude(row: &Comparison) -> f64 {
     match row.kind {
@@ -130,15 +146,18 @@ fn chance(study: &Study) -> Option<Note> {
 }
 
 fn assumed_questions(study: &Study) -> Option<Note> {
-    let mut measures = study.evidence.iter().flat_map(|behind| &behind.measures);
-    let is_assumed =
-        measures.any(|measure| matches!(measure, Some(Measure::Proportion { assumed: true, .. })));
+    let is_unknown = |measure: &Option<Measure>| {
+        matches!(measure, Some(Measure::Accuracy { questions: None, .. }))
+    };
+    let is_assumed = study
+        .evidence
+        .iter()
+        .any(|behind| behind.measures.iter().filter(|x| is_unknown(x)).count() > 1);
     let message = prose!(
         "an accuracy does not say how many questions it rests on, so {ASSUMED_QUESTIONS} are \
          assumed. Print the number beside it, as in \"Questions: 1319\"."
     );
-    (is_assumed && study.report.variants.len() > 1)
-        .then(|| Note::new("unknown_sample_size", message))
+    is_assumed.then(|| Note::new("unknown_sample_size", message))
 }
 
 /// Workloads of the baseline that a candidate did not run, in any form.

@@ -6,12 +6,12 @@ use bench_diff_reports::{
     Comparison, Prose, Reason, Series, VariantVerdict, Verdict, number, prose,
 };
 
-use super::{magnitude, subject, variants_with_one_run};
-use crate::compare::against_history;
+use super::{lack, magnitude, subject, variants_with_one_run};
 use crate::compare::judge::{has_moved, is_substantive};
 use crate::compare::rules::Rule;
 use crate::compare::study::Study;
 use crate::compare::suites::{Pair, Suites};
+use crate::compare::{against_history, coverage};
 use crate::english::{agree, count, list};
 
 /// A sentence names this many changes, and counts the rest.
@@ -85,6 +85,11 @@ pub(super) fn of_two(study: &Study, pair: Pair) -> (Prose, Vec<Prose>) {
         Some(prose!("{label}: {}.", changes(study, with(verdict).copied().collect())?))
     };
     let mut details: Vec<Prose> = groups.into_iter().filter_map(sentence).collect();
+    let spoiled = coverage::gaps(study, |_| true).into_iter().find(|gap| gap.is_spoiled);
+    if let Some(gap) = spoiled.filter(|_| verdict != VariantVerdict::NotComparable) {
+        details.push(prose!("{}: fix that run, and run it again.", lack(study, &gap)));
+        return (headline, details);
+    }
     match verdict {
         VariantVerdict::NotComparable => details.push(why_not_comparable(study)),
         VariantVerdict::Inconclusive => details.extend(largest_open_change(study, &rows)),

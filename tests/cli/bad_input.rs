@@ -1,0 +1,83 @@
+//! Bad input exits with 2, and the message names the file, the place and what to do.
+
+use serde_json::json;
+
+use crate::serving::RUN;
+use crate::support::*;
+
+#[test]
+fn each_kind_of_bad_file_is_named() {
+    let sandbox = Sandbox::with_two_commits();
+    sandbox.write("empty.txt", "").write("binary.bin", [0u8, 159, 146, 150, 0, 0, 1, 2].repeat(64));
+    sandbox
+        .write("prose.txt", "The server felt faster today.\n")
+        .write("folder/notes.txt", "Nothing yet.");
+    sandbox
+        .write("broken.json", fixture_text(ROUNDS).replace("\"workers\": 32,", "\"workers\": 32"));
+    for (input, words) in [
+        ("absent.txt", "no such file"),
+        ("empty.txt", "empty"),
+        ("binary.bin", "binary"),
+        ("prose.txt", "bench-diff formats"),
+        ("broken.json", "line 4"),
+        ("folder", "no benchmark result in its 1 file"),
+        ("*.log", "no file matches"),
+    ] {
+        let message = sandbox.error(&["a.txt", input]);
+        assert_says(&message, input);
+        assert_says(&message, words);
+    }
+}
+
+#[test]
+fn an_unknown_or_ambiguous_name_lists_the_choices() {
+    let sandbox = Sandbox::with_two_commits();
+    assert_says(
+        &sandbox.error(&["a.txt", "b.txt", "--baseline", "nope"]),
+        "Choose one of: 6aa057c9, 5f5b33c1",
+    );
+    assert_says(
+        &sandbox.error(&[&fixture(CONFIG_SWEEP), "--baseline", "v2"]),
+        "v2-262k-cmode0, v2-262k-restored",
+    );
+    assert_says(&sandbox.error(&["a.txt", "--metric", "tpto"]), "Did you mean `tpot`?");
+    assert_says(&sandbox.error(&["a.txt", "--threshold", "NaN"]), "a percentage");
+    assert_says(&sandbox.error(&["-", "-"]), "only once");
+}
+
+#[test]
+fn a_block_that_is_cut_short_keeps_what_it_has() {
+    let whole = RUN.text();
+    let sandbox = Sandbox::new();
+    sandbox.write("a", &whole).write("b", &whole[..whole.find("Median TPOT").unwrap() + 8]);
+    let report = sandbox.json(&["a", "b"]);
+    assert_eq!(only(&report["diagnostics"], json!({"code": "truncated"}))["source"], "b");
+    assert_eq!(
+        only(&report["comparisons"], json!({"metric": "tpot", "stat": "mean"}))["change"],
+        0.0
+    );
+    assert_eq!(
+        only(&report["comparisons"], json!({"metric": "tpot", "stat": "p99"}))["reason"],
+        "missing"
+    );
+}
+
+#[test]
+fn a_file_past_the_size_limit_is_refused_unread() {
+    let sandbox = Sandbox::new();
+    let sparse = std::fs::File::create(sandbox.path("huge.log")).unwrap();
+    sparse.set_len(bench_diff_parsers::MAX_BYTES + 1).unwrap();
+    assert_says(&sandbox.error(&["huge.log"]), "huge.log: larger than the limit of");
+}
+
+#[test]
+fn a_failed_run_leaves_the_old_output_file_alone() {
+    let sandbox = Sandbox::with_two_commits();
+    sandbox.write("out.json", "precious");
+    sandbox.error(&["a.txt", "absent.txt", "-o", "out.json"]);
+    assert_eq!(sandbox.read("out.json"), "precious");
+    assert_says(
+        &sandbox.error(&["a.txt", "-o", "absent/out.json"]),
+        "absent/out.json: cannot be written",
+    );
+}

@@ -1,13 +1,14 @@
-//! A run that two files of one input report counts once: a log beside its JSON, a summary
+//! A run that one input reports twice counts once: a log beside its JSON, a summary
 //! beside its runs. Counted twice, it would pass for two runs without any noise.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use bench_diff_parsers::catalogue::{self, Kind};
 use bench_diff_parsers::{Observation, Run};
 use bench_diff_reports::prose;
 
-use super::File;
+use super::{File, file_names};
 use crate::english::{count, names};
 use crate::note::Note;
 
@@ -15,9 +16,6 @@ use crate::note::Note;
 type Place = (usize, usize);
 
 pub(super) fn remove(files: &mut Vec<File>, notes: &mut Vec<Note>) {
-    if files.len() < 2 {
-        return;
-    }
     let restatements = find(files);
     if restatements.is_empty() {
         return;
@@ -30,7 +28,7 @@ pub(super) fn remove(files: &mut Vec<File>, notes: &mut Vec<Note>) {
     }
     let restating: BTreeSet<usize> = restatements.keys().map(|&(file, _)| file).collect();
     let message = prose!(
-        "counted {} once, as {} only repeated what another file holds.",
+        "counted {} once, as {} repeated what was already there.",
         count(restatements.len(), "run"),
         names(restating.iter().map(|&file| files[file].path.display().to_string())),
     );
@@ -42,43 +40,71 @@ pub(super) fn remove(files: &mut Vec<File>, notes: &mut Vec<Note>) {
     files.retain(|file| !file.entries.is_empty());
 }
 
+/// The runs of one file that are in one format.
+struct Account<'a> {
+    file: &'a File,
+    runs: Vec<(&'a Run, Place)>,
+}
+
 /// Each run that restates another, with that other.
 fn find(files: &[File]) -> HashMap<Place, Place> {
-    let mut order: Vec<usize> = (0..files.len()).collect();
-    // The fullest and most precise account of a run comes first, and is the one that is kept.
-    order.sort_by_cached_key(|&index| {
-        let file = &files[index];
-        let is_rounded = file.runs().flat_map(results).all(|x| x.resolution > 0.0);
-        let fullest = file.runs().map(|run| run.observations.len()).max();
-        (is_rounded, is_summary(file), std::cmp::Reverse(fullest), file.entries.len())
-    });
-    let mut kept = Index::default();
-    let mut restatements = HashMap::new();
-    for index in order {
-        let file = &files[index];
-        let mut claimed = HashSet::new();
-        let mut own = Vec::new();
+    let mut of_benchmark: BTreeMap<&str, BTreeMap<(usize, &str), Account>> = BTreeMap::new();
+    for (index, file) in files.iter().enumerate() {
         for (number, run) in file.runs().enumerate() {
-            let original = kept.near(run).find(|place| {
-                let (other_file, other) = (&files[place.0], &files[place.0].entries[place.1].run);
-                // Two logs, or two copies of one file, are the user's own claim of two runs.
-                let is_other_account = other.format != run.format
-                    || is_summary(file) != is_summary(other_file)
-                    || file.entries.len() != other_file.entries.len()
-                        && results(run).any(|x| x.resolution == 0.0);
-                is_other_account && !claimed.contains(place) && agree(run, other)
+            let accounts = of_benchmark.entry(&run.benchmark).or_default();
+            let account =
+                accounts.entry((index, &run.format)).or_insert(Account { file, runs: Vec::new() });
+            account.runs.push((run, (index, number)));
+        }
+    }
+    let several = of_benchmark.into_values().filter(|accounts| accounts.len() > 1);
+    several.flat_map(|accounts| restatements(accounts.into_values().collect(), files)).collect()
+}
+
+fn restatements(mut accounts: Vec<Account>, files: &[File]) -> Vec<(Place, Place)> {
+    // The fullest and most precise account of a run comes first, and is the one that is kept.
+    accounts.sort_by_cached_key(|Account { file, runs }| {
+        let is_rounded = runs.iter().flat_map(|(run, _)| results(run)).all(|x| x.resolution > 0.0);
+        let fullest = runs.iter().map(|(run, _)| run.observations.len()).max();
+        (file.is_export, is_rounded, is_summary(file), Reverse(fullest), file.entries.len())
+    });
+    let (mut kept, mut found) = (Index::default(), Vec::new());
+    for Account { file, runs } in accounts {
+        let (mut claimed, mut own) = (HashSet::new(), Vec::new());
+        for (run, place) in runs {
+            let original = kept.near(run).find(|other| {
+                let (other_file, other_run) =
+                    (&files[other.0], &files[other.0].entries[other.1].run);
+                !claimed.contains(other)
+                    && may_restate((file, run), (other_file, other_run))
+                    && agree(run, other_run)
             });
             match original {
-                Some(place) => {
-                    claimed.insert(place);
-                    restatements.insert((index, number), place);
+                Some(original) => {
+                    claimed.insert(original);
+                    found.push((place, original));
                 }
-                None => own.push((run, (index, number))),
+                None => own.push((run, place)),
             }
         }
         own.into_iter().for_each(|(run, place)| kept.insert(run, place));
     }
-    restatements
+    found
+}
+
+/// Two logs with equal figures are the user's own claim of two runs, unless one is plainly a copy.
+fn may_restate((file, run): (&File, &Run), (other_file, other): (&File, &Run)) -> bool {
+    let differ = |a: &Option<String>, b: &Option<String>| a.is_some() && b.is_some() && a != b;
+    let is_other_account = run.format != other.format
+        || file.is_export != other_file.is_export
+        || is_summary(file) != is_summary(other_file)
+        || file_names::is_copy(&file.path, &other_file.path)
+        || file.entries.len() != other_file.entries.len()
+            && results(run).any(|x| x.resolution == 0.0);
+    // An export names its variants after files, which says nothing about the labels inside them.
+    let is_other_variant =
+        differ(&run.variant, &other.variant) && file.is_export == other_file.is_export;
+    is_other_account && !is_other_variant && !differ(&run.commit, &other.commit)
 }
 
 fn is_summary(file: &File) -> bool {
@@ -102,8 +128,8 @@ fn tolerance(x: &Observation) -> f64 {
 
 /// Whether two runs have results in common, and agree on each to within its printing.
 fn agree(a: &Run, b: &Run) -> bool {
-    let same_workload = a.benchmark == b.benchmark
-        && a.params.iter().all(|(key, value)| b.params.get(key).is_none_or(|other| other == value));
+    let same_workload =
+        a.params.iter().all(|(key, value)| b.params.get(key).is_none_or(|other| other == value));
     let mut shared = results(a)
         .filter_map(|x| {
             Some((x, results(b).find(|y| (&y.metric, &y.stat) == (&x.metric, &x.stat))?))

@@ -81,6 +81,17 @@ fn stem(mut name: &str) -> &str {
     name
 }
 
+/// Whether two files are named as copies are: `r.json`, `r.json.gz`, `r.json.bak`, `r (1).json`.
+pub(super) fn is_copy(a: &Path, b: &Path) -> bool {
+    let original = |path: &Path| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let end =
+            [".bak", ".orig", "~", " (", " copy"].iter().filter_map(|mark| name.find(mark)).min();
+        stem(&name[..end.unwrap_or(name.len())]).to_owned()
+    };
+    a.parent() == b.parent() && original(a) == original(b)
+}
+
 /// Sorts `run2` before `run10`.
 pub(super) fn natural_key(path: &Path) -> Vec<(usize, Vec<u8>)> {
     let bytes = path.as_os_str().as_encoded_bytes();

@@ -108,27 +108,42 @@ fn workload(run: &Run) -> (String, String) {
     (run.benchmark.to_string(), run.params.to_json())
 }
 
-/// Splits a lone directory or glob by its children.
+/// Splits a lone directory or glob by its children, or by theirs if they are all repeats.
 fn children(whole: Part) -> Vec<Part> {
     let root = file_names::common_ancestor(whole.files.iter().map(|file| file.path.as_path()));
+    let levels =
+        |file: &File| file.path.strip_prefix(&root).map_or(1, |below| below.iter().count());
+    let shallowest = whole.files.iter().map(levels).min().unwrap_or(1);
+    let mut files = whole.files;
+    for depth in 0..shallowest {
+        let mut parts = split_at(files, &root, depth);
+        let is_split = parts.len() > 1;
+        if is_split && !labels_suffice(&parts, &root) {
+            parts.iter_mut().for_each(|part| part.searched = true);
+            return parts;
+        }
+        files = parts.into_iter().flat_map(|part| part.files).collect();
+        if is_split {
+            break;
+        }
+    }
+    vec![Part { name: None, path: whole.path, searched: true, files }]
+}
+
+/// One part for each name at `depth` below `root`, repeats and levels of a sweep together.
+fn split_at(files: Vec<File>, root: &Path, depth: usize) -> Vec<Part> {
     let child = |file: File| {
-        let below = file.path.strip_prefix(&root).unwrap_or(&file.path);
-        let path = root.join(below.components().take(1).collect::<PathBuf>());
+        let below = file.path.strip_prefix(root).unwrap_or(&file.path);
+        let path = root.join(below.iter().nth(depth).unwrap_or_default());
         Part { name: None, path, searched: false, files: vec![file] }
     };
-    let parts: Vec<Part> = whole.files.into_iter().map(child).collect();
+    let parts: Vec<Part> = files.into_iter().map(child).collect();
     let paths: Vec<_> = parts.iter().map(|part| Some(part.path.clone())).collect();
-    let mut parts = merge(parts, &paths, |_| {});
+    let parts = merge(parts, &paths, |_| {});
     // Nobody calls variants run1 and run2, but two dated files may well be two variants.
-    parts = merge_siblings(parts, &[Piece::RunNumber], 1);
-    parts = merge_siblings(parts, &[Piece::Timestamp], 2);
-    parts = merge_siblings(parts, &[Piece::Workload], 1);
-    if parts.len() == 1 || labels_suffice(&parts, &root) {
-        let files = parts.into_iter().flat_map(|part| part.files).collect();
-        return vec![Part { name: None, path: whole.path, searched: true, files }];
-    }
-    parts.iter_mut().for_each(|part| part.searched = true);
-    parts
+    let parts = merge_siblings(parts, &[Piece::RunNumber], 1);
+    let parts = merge_siblings(parts, &[Piece::Timestamp], 2);
+    merge_siblings(parts, &[Piece::Workload], 1)
 }
 
 /// Whether the children's own labels name the variants, so that a label that recurs is one variant.
@@ -145,8 +160,8 @@ fn labels_suffice(parts: &[Part], root: &Path) -> bool {
         && (!has_folders || clashing_keys(parts, &labels).is_empty())
 }
 
-/// Files of one input that hold the same workload are repeats. Where their names hold
-/// different server settings they pair up by those instead; other odd names earn a note.
+/// Files of one input that hold the same workload are repeats. Where their folders or the server
+/// settings in their names differ, they pair up by those instead; other odd names earn a note.
 fn check_pooling(part: &mut Part, notes: &mut Vec<Note>) {
     if part.files.len() < 2 {
         return;
@@ -173,9 +188,9 @@ fn check_pooling(part: &mut Part, notes: &mut Vec<Note>) {
             let Some(sharing) = pooled.get(&key(&entry.run)).filter(|names| names.len() > 1) else {
                 continue;
             };
-            let settings = file_names::settings(plain);
-            if sharing.iter().all(|other| file_names::settings(other) == settings) {
-                odd_names.insert(plain.as_str());
+            let settings = config(plain);
+            if sharing.iter().all(|other| config(other) == settings) {
+                odd_names.insert(plain.trim_matches('/'));
             } else if !settings.is_empty() {
                 entry.run.params.set("config", settings.join("-"));
             }
@@ -190,6 +205,13 @@ fn check_pooling(part: &mut Part, notes: &mut Vec<Note>) {
         );
         notes.push(Note::new("pooled_files", message));
     }
+}
+
+/// What a path below an input says about the config: its named folders, and settings in its file name.
+fn config(plain_path: &str) -> Vec<String> {
+    let (folders, file) = plain_path.rsplit_once('/').unwrap_or(("", plain_path));
+    let named = folders.split('/').filter(|folder| folder.contains(char::is_alphabetic));
+    named.map(str::to_owned).chain(file_names::settings(file)).collect()
 }
 
 impl Part {

@@ -1,6 +1,6 @@
 //! Parts into named variants, and the choice of the baseline among them.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Result, bail};
@@ -116,6 +116,7 @@ fn runs_mut(part: &mut Part) -> impl Iterator<Item = &mut Run> {
 
 /// Folds each run's commit into its label, so that the label alone tells variants apart.
 fn settle_labels(part: &mut Part) {
+    complete_commits(part);
     let mut commits: HashMap<Option<String>, HashSet<String>> = HashMap::new();
     for run in part.files.iter().filter(|file| !file.is_export).flat_map(|file| file.runs()) {
         if let Some(commit) = &run.commit {
@@ -148,6 +149,20 @@ fn settle_labels(part: &mut Part) {
         };
     }
     adopt_unlabelled(part);
+}
+
+/// Gives an abbreviated commit its full form, where the part has that too.
+fn complete_commits(part: &mut Part) {
+    const SHORTEST_ABBREVIATION: usize = 7;
+    let known: BTreeSet<String> = part.runs().filter_map(|run| run.commit.clone()).collect();
+    let commits = runs_mut(part).filter_map(|run| run.commit.as_mut());
+    for commit in commits.filter(|commit| commit.len() >= SHORTEST_ABBREVIATION) {
+        let fullest =
+            known.range(commit.clone()..).take_while(|full| full.starts_with(&*commit)).last();
+        if let Some(full) = fullest {
+            commit.clone_from(full);
+        }
+    }
 }
 
 /// In a part with one label, runs without any are of that variant too, unless a file holds
@@ -200,11 +215,22 @@ fn pair_shared_labels(parts: &mut [Part]) -> bool {
 
 /// Whether a name holds a whole word such as "main" or "before".
 pub(crate) fn named_like_a_baseline(name: &str) -> bool {
-    const WORDS: [&str; 6] = ["main", "master", "base", "baseline", "before", "old"];
+    baseline_rank(name).is_some()
+}
+
+/// Lower for a name that is more surely the baseline's.
+fn baseline_rank(name: &str) -> Option<(bool, bool, usize)> {
+    const PLAIN: [&str; 6] = ["main", "master", "base", "baseline", "before", "old"];
     const CHINESE: [&str; 4] = ["优化前", "旧版本", "修改前", "基线"];
-    let mut words = name.split(|c: char| !c.is_ascii_alphanumeric());
-    words.any(|word| WORDS.iter().any(|known| known.eq_ignore_ascii_case(word)))
-        || CHINESE.iter().any(|word| name.contains(word))
+    const HINTS: [&str; 4] = ["without", "original", "upstream", "vanilla"];
+    const OF_CANDIDATES: [&str; 4] = ["pr", "after", "new", "candidate"];
+    let lower = name.to_lowercase().replace("w/o", "without");
+    let has = |known: &[&str]| {
+        lower.split(|c: char| !c.is_ascii_alphanumeric()).any(|word| known.contains(&word))
+    };
+    let is_plain = has(&PLAIN) || CHINESE.iter().any(|word| name.contains(word));
+    // "main" comes before "PR, rebased on main", and a model called Base does not decide.
+    (is_plain || has(&HINTS)).then(|| (!is_plain, has(&OF_CANDIDATES), name.len()))
 }
 
 impl Variant {
@@ -213,8 +239,11 @@ impl Variant {
         Self { name, aliases: Vec::new(), path_name: None, from_first_input: true }
     }
 
-    fn looks_like_a_baseline(&self) -> bool {
-        std::iter::once(&self.name).chain(&self.path_name).any(|name| named_like_a_baseline(name))
+    fn baseline_rank(&self) -> Option<impl Ord + use<>> {
+        std::iter::once(&self.name)
+            .chain(&self.path_name)
+            .filter_map(|name| baseline_rank(name))
+            .min()
     }
 }
 
@@ -261,12 +290,14 @@ impl Roster {
             return Ok((self.find(typed, "--baseline")?, None));
         }
         let all = || {
-            self.variants.iter().enumerate().filter(|(_, variant)| variant.looks_like_a_baseline())
+            self.variants
+                .iter()
+                .enumerate()
+                .filter(|(_, variant)| variant.baseline_rank().is_some())
         };
-        // The shortest, so that "main" wins over "PR, rebased on main".
         let named = all()
             .filter(|(_, variant)| variant.from_first_input)
-            .min_by_key(|(_, variant)| variant.name.len());
+            .min_by_key(|(_, variant)| variant.baseline_rank());
         if let Some((index, _)) = named {
             return Ok((index, None));
         }

@@ -189,3 +189,65 @@ fn symlink_loops_end_and_a_link_is_no_second_run() {
         assert_eq!(grouping(&sandbox.json(&[first, "b"])), ["*a 1", "b 1"]);
     }
 }
+
+#[test]
+fn a_copy_an_export_or_the_json_inside_a_log_is_no_second_run() {
+    let sandbox = with_files(&["b.txt"]);
+    let (log, json) = (RUN.text(), result_json("m", RUN.tpot_ms));
+    sandbox.write("tee/r.log", format!("{log}{json}\n"));
+    sandbox
+        .write("copy/r.json", &json)
+        .write("copy/r.json.bak", &json)
+        .write("copy/r (1).json", &json);
+    sandbox.write("saved/r.log", &log).text(&["export", "saved/r.log", "-o", "saved/rows.csv"]);
+    for first in [&["a=tee"][..], &["a=copy"], &["a=saved"], &["a=saved/r.log", "a=saved/r.log"]] {
+        assert_eq!(
+            grouping(&sandbox.json(&[first, &["b.txt"]].concat())),
+            ["*a 1", "b 1"],
+            "{first:?}"
+        );
+    }
+    sandbox.write("twice/run1.log", &log).write("twice/run2.log", &log);
+    assert_eq!(grouping(&sandbox.json(&["twice", "b.txt"])), ["*twice 2", "b 1"]);
+}
+
+#[test]
+fn folders_of_repeats_are_split_by_what_they_hold() {
+    let sandbox =
+        with_files(&["d/run1/main.txt", "d/run1/pr.txt", "d/run2/main.txt", "d/run2/pr.txt"]);
+    assert_eq!(grouping(&sandbox.json(&["d"])), ["*main 2", "pr 2"]);
+}
+
+#[test]
+fn named_folders_inside_an_input_pair_up() {
+    let report = with_files(&["a/eager/x.txt", "a/graph/x.txt", "b/eager/x.txt", "b/graph/x.txt"])
+        .json(&["a", "b"]);
+    only(
+        &report["comparisons"],
+        json!({"metric": "tpot", "stat": "mean", "params": {"config": "graph"}}),
+    );
+}
+
+#[test]
+fn the_baseline_is_the_heading_that_says_so_most_plainly() {
+    for (first, second) in [
+        ("With this PR", "Without this PR"),
+        ("w/ patch", "w/o patch"),
+        ("Qwen-Base PR", "Qwen-Base main"),
+    ] {
+        let text = format!("## {first}\n{0}\n## {second}\n{0}", RUN.text());
+        assert_eq!(
+            Sandbox::new().write("thread.md", text).json(&["thread.md"])["baseline"],
+            second
+        );
+    }
+}
+
+#[test]
+fn an_abbreviated_commit_is_the_same_commit() {
+    let text = format!(
+        "Commit 6aa057c\n{0}Commit 6aa057c9d7de0b2535cd9d18369b60f9a506a55f\n{0}",
+        RUN.text()
+    );
+    assert_eq!(grouping(&Sandbox::new().write("log", text).json(&["log"])), ["6aa057c9 2"]);
+}

@@ -62,7 +62,7 @@ impl Scale {
     pub fn named(name: &str) -> Option<Self> {
         let mut buffer = [0; 32];
         let mut len = 0;
-        for byte in name.bytes().filter(|byte| !byte.is_ascii_whitespace()) {
+        for byte in name.trim_end_matches('.').bytes().filter(|byte| !byte.is_ascii_whitespace()) {
             *buffer.get_mut(len)? = byte.to_ascii_lowercase();
             len += 1;
         }
@@ -141,6 +141,7 @@ mod tests {
     fn units_convert_to_their_base() {
         for (name, value, unit) in [
             ("MS", 0.12, Unit::Seconds),
+            ("sec.", 120.0, Unit::Seconds),
             ("ms/token", 0.12, Unit::Seconds),
             ("tokens/sec/user", 120.0, Unit::TokensPerSecond),
             ("requests per min", 2.0, Unit::RequestsPerSecond),

@@ -22,8 +22,8 @@ pub(crate) struct Shape {
     pub key: Arc<str>,
     pub env: Arc<Params>,
     pub format: Arc<str>,
-    /// Of the prompts and of the answers.
-    lengths: [Length; 2],
+    /// Of the prompts, of the answers, and of both where only their sum is reported.
+    lengths: [Length; 3],
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -90,6 +90,8 @@ impl Shape {
             let mean = || run.find(metric, "mean")?.value;
             let per_request =
                 total.zip(requests).map(|(total, requests)| total / requests).or_else(mean);
+            // In a run of fixed duration the total is a result: a faster server does more.
+            let total = total.filter(|_| run.params.get("seconds").is_none());
             Length { total, per_request: per_request.filter(|x| x.is_finite()) }
         };
         let mut env = run.env.clone();
@@ -103,7 +105,7 @@ impl Shape {
             env,
             format: run.format.clone(),
             lengths: if lengths_count {
-                ["prompt_tokens", "generated_tokens"].map(length)
+                ["prompt_tokens", "generated_tokens", "total_tokens"].map(length)
             } else {
                 Default::default()
             },
@@ -132,6 +134,7 @@ impl Shape {
         let names = [
             ["input tokens a request", "input tokens"],
             ["output tokens a request", "output tokens"],
+            ["tokens a request", "tokens"],
         ];
         self.lengths.into_iter().zip(other.lengths).zip(names).filter_map(
             |((a, b), [mean, total])| {
@@ -142,8 +145,8 @@ impl Shape {
         )
     }
 
-    /// The mean lengths of a prompt and of an answer, where known.
-    pub(super) fn mean_lengths(&self) -> [Option<f64>; 2] {
+    /// The mean lengths of a prompt, of an answer and of both, where known.
+    pub(super) fn mean_lengths(&self) -> [Option<f64>; 3] {
         self.lengths.map(|length| length.per_request.or(length.total))
     }
 

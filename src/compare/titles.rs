@@ -64,7 +64,7 @@ pub(crate) fn title(benchmark: &str, params: &Params) -> String {
         title += &match key {
             "request_rate" if params.get("requests").is_some() => format!(" at {value}/s"),
             "request_rate" => format!(", {value} requests/s"),
-            "requests" | "questions" => format!(", {value} {key}"),
+            "requests" | "questions" | "seconds" => format!(", {value} {key}"),
             "input_tokens" => format!(", {value} tokens in"),
             "output_tokens" if params.get("input_tokens").is_some() => format!(", {value} out"),
             "output_tokens" => format!(", {value} tokens out"),
@@ -133,8 +133,11 @@ fn distinctions(shapes: &[&Shape]) -> Vec<String> {
     let identities_suffice =
         identities.iter().collect::<std::collections::HashSet<_>>().len() == shapes.len();
     let described = shapes.iter().zip(identities).map(|(shape, mut words)| {
-        let lengths =
-            shape.mean_lengths().into_iter().zip(["in", "out"]).filter(|_| !identities_suffice);
+        let lengths = shape
+            .mean_lengths()
+            .into_iter()
+            .zip(["in", "out", "tokens"])
+            .filter(|_| !identities_suffice);
         words.extend(lengths.filter_map(|(length, side)| Some(format!("≈{:.0} {side}", length?))));
         words.join(", ")
     });

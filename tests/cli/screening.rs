@@ -222,3 +222,12 @@ fn a_setting_that_is_left_out_as_the_default_still_differs() {
     let report = compare(RUN.text(), with(r#""burstiness":0.1"#));
     assert_says(note(&report, "workload_differs"), "only one of a and b states burstiness 0.1");
 }
+
+#[test]
+fn offline_runs_of_different_sizes_are_not_compared() {
+    let run = |tokens: f64| {
+        json!({"elapsed_time": 100.0, "num_requests": 128, "total_num_tokens": tokens, "requests_per_second": 1.28, "tokens_per_second": tokens / 100.0}).to_string()
+    };
+    let report = compare(run(128_000.0), run(256_000.0));
+    assert_says(note(&report, "workload_mismatch"), "tokens a request (1000 v 2000)");
+}

@@ -3,9 +3,12 @@
 //! Outliers are clipped, the noise is measured, and the partition with the least
 //! penalised sum of squares is found exactly. Steps too small to matter are merged away.
 
+mod partition;
+
 use std::f64::consts::SQRT_2;
 use std::ops::Range;
 
+use self::partition::best_partition;
 use crate::distribution::quantile;
 
 /// A shorter series is one level: its noise cannot be measured well enough to find steps.
@@ -196,98 +199,6 @@ fn clip(values: &[f64], reach: f64) -> Vec<f64> {
     clipped.collect()
 }
 
-/// Running sums, which give any stretch's mean and sum of squares in constant time.
-struct Sums(Vec<(f64, f64)>);
-
-impl Sums {
-    fn new(values: impl Iterator<Item = f64>) -> Self {
-        let running = values.scan((0.0, 0.0), |(sum, squares), value| {
-            *sum += value;
-            *squares += value * value;
-            Some((*sum, *squares))
-        });
-        Self([(0.0, 0.0)].into_iter().chain(running).collect())
-    }
-
-    /// The mean of `start..end`, and the sum of squared deviations from it.
-    fn fit(&self, start: usize, end: usize) -> (f64, f64) {
-        let sum = self.0[end].0 - self.0[start].0;
-        let mean = sum / (end - start) as f64;
-        (mean, self.0[end].1 - self.0[start].1 - sum * mean)
-    }
-}
-
-/// The means, up to `until`, for which a last level that begins at `start` is the cheapest.
-#[derive(Clone, Copy)]
-struct Piece {
-    until: f64,
-    start: usize,
-}
-
-/// Where the levels of the cheapest partition begin.
-///
-/// Optimal partitioning with functional pruning (Maidstone, Hocking, Rigaill and Fearnhead's
-/// FPOP): a start is forgotten once no mean is left for which it is the cheapest. About
-/// `ln T` starts survive even in a flat series, where pruning by cost alone keeps them all.
-///
-/// The first and the last level may be short here. Were they not, a change two commits old
-/// would be stretched back to fill a level, and blamed on an innocent commit.
-fn best_partition(values: &[f64], penalty: f64) -> Vec<usize> {
-    let count = values.len();
-    let sums = Sums::new(values.iter().map(|value| value - values[0]));
-    // The cost of the cheapest partition of `..end`, and where its last level begins.
-    let mut best = vec![(0.0, 0); count + 1];
-    let mut envelope = vec![Piece { until: f64::INFINITY, start: 0 }];
-    let mut scratch = Vec::new();
-    for end in 1..=count {
-        let newest = end.saturating_sub(SHORTEST_LEVEL);
-        if newest > 0 {
-            admit(newest, &envelope, &mut scratch, &sums, &best);
-            std::mem::swap(&mut envelope, &mut scratch);
-        }
-        let short = if end == count { newest + 1..end } else { 0..0 };
-        let starts = envelope.iter().map(|piece| piece.start).chain(short);
-        let costs = starts.map(|start| (best[start].0 + sums.fit(start, end).1 + penalty, start));
-        best[end] = costs.fold((f64::INFINITY, 0), |a, b| if b.0 < a.0 { b } else { a });
-    }
-    let earlier = |&start: &usize| (start > 0).then(|| best[start].1);
-    let mut starts: Vec<_> = std::iter::successors(Some(best[count].1), earlier).collect();
-    starts.reverse();
-    starts
-}
-
-/// Writes to `next` the envelope in which `newest` has every mean for which it is cheaper.
-fn admit(
-    newest: usize,
-    envelope: &[Piece],
-    next: &mut Vec<Piece>,
-    sums: &Sums,
-    best: &[(f64, usize)],
-) {
-    next.clear();
-    let mut extend = |until: f64, start: usize| match next.last_mut() {
-        Some(last) if last.start == start => last.until = until,
-        _ => next.push(Piece { until, start }),
-    };
-    let mut from = f64::NEG_INFINITY;
-    for piece in envelope {
-        let (mean, squares) = sums.fit(piece.start, newest);
-        let slack = best[newest].0 - best[piece.start].0 - squares;
-        let radius = (slack.max(0.0) / (newest - piece.start) as f64).sqrt();
-        let (low, high) = (from.max(mean - radius), piece.until.min(mean + radius));
-        if low < high {
-            if from < low {
-                extend(low, newest);
-            }
-            extend(high, piece.start);
-        }
-        if low >= high || high < piece.until {
-            extend(piece.until, newest);
-        }
-        from = piece.until;
-    }
-}
-
 /// Merges the levels that are too short, then the smallest step while it is below `threshold`.
 fn merge_weak_steps(levels: &mut Vec<Level>, threshold: f64) {
     let size = |pair: &[Level]| {
@@ -309,45 +220,6 @@ fn merge_weak_steps(levels: &mut Vec<Level>, threshold: f64) {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    fn cost(values: &[f64], range: Range<usize>) -> f64 {
-        let mean = level(values, range.clone()).mean;
-        values[range].iter().map(|value| (value - mean).powi(2)).sum()
-    }
-
-    /// Tries every start for every end.
-    fn least_cost(values: &[f64], penalty: f64) -> f64 {
-        let mut best = vec![0.0];
-        for end in 1..=values.len() {
-            let starts = (0..end).filter(|&start| {
-                start == 0 || end == values.len() || end - start >= SHORTEST_LEVEL
-            });
-            let costs = starts.map(|start| best[start] + cost(values, start..end) + penalty);
-            best.push(costs.fold(f64::INFINITY, f64::min));
-        }
-        best[values.len()]
-    }
-
-    #[test]
-    fn pruning_loses_no_partition() {
-        let mut rng = fastrand::Rng::with_seed(1);
-        for case in 0..300 {
-            let mut height = 0.0;
-            let values: Vec<_> = (0..rng.usize(20..70))
-                .map(|_| {
-                    height += if rng.f64() < 0.1 { 4.0 * rng.f64() - 2.0 } else { 0.0 };
-                    // Rounded values tie, which is where pruning could go wrong.
-                    if case % 2 == 0 { height + rng.f64() } else { (height + rng.f64()).round() }
-                })
-                .collect();
-            let penalty = 0.05 + 2.0 * rng.f64();
-            let mut bounds = best_partition(&values, penalty);
-            bounds.push(values.len());
-            let found: f64 =
-                bounds.windows(2).map(|at| cost(&values, at[0]..at[1]) + penalty).sum();
-            assert!((found - least_cost(&values, penalty)).abs() < 1e-9, "case {case}");
-        }
-    }
 
     #[test]
     fn an_outlier_is_drawn_in_and_a_step_is_left_alone() {

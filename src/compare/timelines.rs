@@ -195,7 +195,8 @@ impl Line<'_> {
         let before = step.at.saturating_sub(SHORTEST_LEVEL)..step.at;
         let after = step.at..trend.commits.len().min(step.at + SHORTEST_LEVEL);
         let size = step.after - step.before;
-        self.objection(trend, [before, after]).is_none().then(|| Step {
+        let counts = size.abs() > step.margin && self.objection(trend, [before, after]).is_none();
+        counts.then(|| Step {
             change: trend.change(size),
             interval: (trend.change(size - step.margin), trend.change(size + step.margin)),
             verdict: self.verdict(size),

@@ -111,3 +111,37 @@ fn a_step_in_the_shortest_series_does_not_pass_for_noise() {
     }
     assert!(alarms <= 20 && found >= 950, "{alarms} false alarms, {found} found");
 }
+
+/// Stretches of so many commits at such a factor, with 1.5% noise.
+fn stretches(rng: &mut Rng, shape: &[(usize, f64)]) -> Vec<f64> {
+    let factors = shape.iter().flat_map(|&(commits, factor)| vec![factor; commits]);
+    factors.map(|factor| factor.ln() + 0.015 * normal(rng)).collect()
+}
+
+#[test]
+fn commits_that_have_not_lasted_move_no_step_and_change_no_size() {
+    let mut rng = Rng::with_seed(10);
+    for shape in [
+        [(30, 1.0), (5, 1.15), (3, 1.0)],
+        [(30, 1.0), (4, 0.85), (3, 1.1)],
+        [(30, 1.0), (4, 1.15), (3, 0.7)],
+        [(30, 1.0), (5, 1.15), (2, 0.8)],
+        [(30, 1.0), (5, 0.85), (1, 2.0)],
+    ] {
+        let is_right = |_: &usize| {
+            matches!(steps(&stretches(&mut rng, &shape))[..], [step] if step.at == 30
+                && (step.after - step.before - shape[1].1.ln()).abs() < 0.03)
+        };
+        let right = (0..200).filter(is_right).count();
+        assert!(right >= 190, "{shape:?}: {right} of 200");
+    }
+}
+
+#[test]
+fn a_step_is_not_moved_to_where_it_would_not_matter() {
+    let mut values = vec![0.0; 40];
+    shift(&mut values, 30, 0.031);
+    let mut segmentation = segment(&values, THRESHOLD, 0.0);
+    segmentation.move_step(1, 27);
+    assert_eq!(segmentation.steps()[0].at, 30);
+}

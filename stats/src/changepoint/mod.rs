@@ -1,8 +1,9 @@
 //! Splits a series of one value a commit into levels.
 //!
 //! Outliers are clipped, the noise is measured, and the partition with the least
-//! penalised sum of squares is found exactly. Steps too small to matter are merged away.
+//! penalised sum of squares is found exactly. Then only the `lasting` levels are kept.
 
+mod lasting;
 mod partition;
 
 use std::f64::consts::SQRT_2;
@@ -34,13 +35,14 @@ const LONGEST_MOVE: usize = 3;
 /// A series as a sequence of levels.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Segmentation {
-    /// In order, covering the series.
+    /// In order and without gaps. Values at either end that make no lasting level are in none.
     pub levels: Vec<Level>,
     values: Vec<f64>,
     /// The values with their outliers drawn in.
     clipped: Vec<f64>,
     /// The standard deviation of one value, widened for autocorrelation.
     pub noise: f64,
+    threshold: f64,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -72,9 +74,8 @@ pub fn segment(values: &[f64], threshold: f64, resolution: f64) -> Segmentation 
     let flattened = (values.len() <= SHORT_SERIES)
         .then(|| residuals(&clipped, &levels(&clipped, PLAIN_STEP * jitter)));
     let noise = jitter.max(long_run_noise(flattened.as_ref().unwrap_or(&clipped)));
-    let mut levels = levels(&clipped, noise);
-    merge_weak_steps(&mut levels, threshold);
-    Segmentation { levels, values: values.to_vec(), clipped, noise }
+    let levels = levels(&clipped, noise);
+    Segmentation { levels, values: values.to_vec(), clipped, noise, threshold }.lasting()
 }
 
 impl Segmentation {
@@ -108,18 +109,34 @@ impl Segmentation {
             };
             self.values[span].iter().map(|&x| misfit(x, new) - misfit(x, old)).sum::<f64>()
         };
-        let costs =
-            (found - reach(before)..=found + reach(after)).map(|at| (at, cost(at).max(0.0)));
+        // Where the values cannot tell, the step stays.
+        let inertia = |at: usize| 0.01 * at.abs_diff(found) as f64;
+        let costs = (found - reach(before)..=found + reach(after))
+            .map(|at| (at, cost(at).max(0.0) + inertia(at)));
         let plausible = costs.filter(|(_, cost)| *cost <= CLIP_SIGMAS.powi(2));
         let weights: Vec<_> = plausible.map(|(at, cost)| (at, (-cost / 2.0).exp())).collect();
         let total: f64 = weights.iter().map(|(_, weight)| weight).sum();
         weights.into_iter().map(|(at, weight)| (at, weight / total)).collect()
     }
 
-    /// Lets level `index` begin at one of its [`places`](Self::places).
+    /// Lets level `index` begin at one of its [`places`](Self::places), unless a step would
+    /// then turn round or be too small to matter.
     pub fn move_step(&mut self, index: usize, at: usize) {
-        self.levels[index - 1] = level(&self.clipped, self.levels[index - 1].range.start..at);
-        self.levels[index] = level(&self.clipped, at..self.levels[index].range.end);
+        let (before, after) = (self.levels[index - 1].clone(), self.levels[index].clone());
+        if at == after.range.start {
+            return;
+        }
+        let touched = index.saturating_sub(2)..self.levels.len().min(index + 2);
+        let sizes = |levels: &[Level]| -> Vec<f64> {
+            levels[touched.clone()].windows(2).map(|pair| pair[1].mean - pair[0].mean).collect()
+        };
+        let old = sizes(&self.levels);
+        self.levels[index - 1] = level(&self.clipped, before.range.start..at);
+        self.levels[index] = level(&self.clipped, at..after.range.end);
+        let holds = |(new, old): (f64, f64)| new * old.signum() >= self.threshold;
+        if !sizes(&self.levels).into_iter().zip(old).all(holds) {
+            (self.levels[index - 1], self.levels[index]) = (before, after);
+        }
     }
 
     /// The sum of the squared deviations of the clipped values from a level's mean.
@@ -197,24 +214,6 @@ fn clip(values: &[f64], reach: f64) -> Vec<f64> {
         value.clamp(median - reach, median + reach)
     });
     clipped.collect()
-}
-
-/// Merges the levels that are too short, then the smallest step while it is below `threshold`.
-fn merge_weak_steps(levels: &mut Vec<Level>, threshold: f64) {
-    let size = |pair: &[Level]| {
-        let lasting = pair.iter().all(|level| level.range.len() >= SHORTEST_LEVEL);
-        if lasting { (pair[1].mean - pair[0].mean).abs() } else { f64::NEG_INFINITY }
-    };
-    while let Some((i, _)) = (levels.windows(2).map(size).enumerate())
-        .filter(|(_, size)| *size < threshold)
-        .min_by(|a, b| a.1.total_cmp(&b.1))
-    {
-        let later = levels.remove(i + 1);
-        let earlier = &mut levels[i];
-        earlier.range.end = later.range.end;
-        let share = later.range.len() as f64 / earlier.range.len() as f64;
-        earlier.mean += share * (later.mean - earlier.mean);
-    }
 }
 
 #[cfg(test)]

@@ -1,0 +1,55 @@
+//! Which levels of the cheapest partition have lasted, and differ by enough to matter.
+
+use super::{Level, SHORTEST_LEVEL, Segmentation, level};
+
+/// A value this many deviations from its level is no part of that level's noise.
+const STRAY: f64 = 3.5;
+
+impl Segmentation {
+    pub(super) fn lasting(mut self) -> Self {
+        let is_short = |level: &Level| level.range.len() < SHORTEST_LEVEL;
+        if self.levels.iter().all(is_short) {
+            let all = 0..self.values.len();
+            self.levels = Vec::from_iter((!all.is_empty()).then(|| level(&self.clipped, all)));
+            return self;
+        }
+        // Only the first and the last can be. Merged, they would give their neighbour a mean
+        // that no commit had.
+        self.levels.retain(|level| !is_short(level));
+        self.merge_weak_steps();
+        self.trim_newest_strays();
+        self.merge_weak_steps();
+        self
+    }
+
+    /// Clipping hides a change that is one or two commits old.
+    fn trim_newest_strays(&mut self) {
+        let Some(Level { range, mean }) = self.levels.last().cloned() else { return };
+        let reach = self.threshold.max(STRAY * self.noise);
+        let newest = self.values[range.end..].len();
+        let strays = (self.values[range.clone()].iter().rev())
+            .take((SHORTEST_LEVEL - 1).saturating_sub(newest))
+            .take_while(|value| (*value - mean).abs() >= reach);
+        let kept = range.start..range.end - strays.count();
+        if kept.len() >= SHORTEST_LEVEL || self.levels.len() == 1 {
+            *self.levels.last_mut().expect("it has a last level") = level(&self.clipped, kept);
+        } else {
+            self.levels.pop();
+        }
+    }
+
+    /// Merges the smallest step away while it is below the threshold.
+    fn merge_weak_steps(&mut self) {
+        let size = |pair: &[Level]| (pair[1].mean - pair[0].mean).abs();
+        while let Some((i, _)) = (self.levels.windows(2).map(size).enumerate())
+            .filter(|(_, size)| *size < self.threshold)
+            .min_by(|a, b| a.1.total_cmp(&b.1))
+        {
+            let later = self.levels.remove(i + 1);
+            let earlier = &mut self.levels[i];
+            earlier.range.end = later.range.end;
+            let share = later.range.len() as f64 / earlier.range.len() as f64;
+            earlier.mean += share * (later.mean - earlier.mean);
+        }
+    }
+}

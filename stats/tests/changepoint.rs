@@ -145,3 +145,24 @@ fn a_step_is_not_moved_to_where_it_would_not_matter() {
     segmentation.move_step(1, 27);
     assert_eq!(segmentation.steps()[0].at, 30);
 }
+
+#[test]
+fn a_change_that_is_reverted_within_three_commits_is_no_level() {
+    let mut rng = Rng::with_seed(11);
+    for (commits, factor, since) in [(3, 3.0, 27), (3, 1.2, 10), (2, 0.5, 10), (3, 2.0, 1)] {
+        let shape = [(30, 1.0), (commits, factor), (since, 1.0)];
+        let alarms = (0..200).filter(|_| !steps(&stretches(&mut rng, &shape)).is_empty()).count();
+        assert!(alarms <= 4, "{shape:?}: {alarms} of 200");
+    }
+}
+
+#[test]
+fn a_steep_climb_is_still_found() {
+    let mut rng = Rng::with_seed(12);
+    let climb = (1..=16).map(|commit| (1, 1.05_f64.powi(commit)));
+    let shape: Vec<_> = std::iter::once((40, 1.0)).chain(climb).collect();
+    for _ in 0..100 {
+        let steps = steps(&stretches(&mut rng, &shape));
+        assert!(steps.iter().any(|step| step.at >= 38 && step.after - step.before > step.margin));
+    }
+}

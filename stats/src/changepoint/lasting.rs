@@ -1,6 +1,6 @@
 //! Which levels of the cheapest partition have lasted, and differ by enough to matter.
 
-use super::{Level, SHORTEST_LEVEL, Segmentation, level};
+use super::{CLIP_SIGMAS, Level, SHORTEST_LEVEL, Segmentation, level};
 
 /// A value this many deviations from its level is no part of that level's noise.
 const STRAY: f64 = 3.5;
@@ -19,7 +19,51 @@ impl Segmentation {
         self.merge_weak_steps();
         self.trim_newest_strays();
         self.merge_weak_steps();
+        while let Some(index) = (0..self.levels.len()).rfind(|&index| self.is_padded(index)) {
+            self.dissolve(index);
+            self.merge_weak_steps();
+        }
         self
+    }
+
+    /// The indexes of a level's values that are no outliers, and no nearer to a neighbouring level.
+    fn witnesses(&self, index: usize) -> impl Iterator<Item = usize> {
+        let own = &self.levels[index];
+        let around = &self.levels[index.saturating_sub(1)..self.levels.len().min(index + 2)];
+        own.range.clone().filter(move |&at| {
+            let distance = |level: &Level| (self.values[at] - level.mean).abs();
+            (self.values[at] - self.clipped[at]).abs() <= CLIP_SIGMAS * self.noise
+                && around.iter().all(|other| distance(own) <= distance(other))
+        })
+    }
+
+    /// Whether a level is long enough only with outliers, or with commits of its neighbours.
+    fn is_padded(&self, index: usize) -> bool {
+        self.levels.len() > 1
+            && self.levels[index].range.len() < 2 * SHORTEST_LEVEL
+            && self.witnesses(index).nth(SHORTEST_LEVEL - 1).is_none()
+    }
+
+    /// Shares a level's values out between its neighbours, as their outliers.
+    fn dissolve(&mut self, index: usize) {
+        let range = self.levels.remove(index).range;
+        if index == 0 || index == self.levels.len() {
+            return;
+        }
+        let [before, after] = [index - 1, index].map(|side| self.levels[side].clone());
+        let mean = |at: usize, split: usize| if at < split { before.mean } else { after.mean };
+        let cost = |split: usize| -> f64 {
+            range.clone().map(|at| (self.clipped[at] - mean(at, split)).powi(2)).sum()
+        };
+        let splits = range.start..=range.end;
+        let split = splits.min_by(|&a, &b| cost(a).total_cmp(&cost(b))).unwrap_or(range.start);
+        let reach = CLIP_SIGMAS * self.noise;
+        for at in range {
+            let mean = mean(at, split);
+            self.clipped[at] = self.clipped[at].clamp(mean - reach, mean + reach);
+        }
+        self.levels[index - 1] = level(&self.clipped, before.range.start..split);
+        self.levels[index] = level(&self.clipped, split..after.range.end);
     }
 
     /// Clipping hides a change that is one or two commits old.

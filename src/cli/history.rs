@@ -12,7 +12,7 @@ use super::progress::Progress;
 use super::{GATE_FAILED, display};
 use crate::compare::{SeriesPattern, Settings};
 use crate::config::Percent;
-use crate::history::{self, Query};
+use crate::history::{self, Query, Terms};
 use crate::output;
 
 #[derive(clap::Args)]
@@ -33,7 +33,7 @@ pub(super) struct Args {
     /// Exit with 1 if a series regressed
     #[arg(long, value_name = "LEVEL", value_parser = ["regressed"])]
     fail_on: Option<String>,
-    /// Gate on the last N commits only
+    /// Gate only on what the last N commits confirmed; a change counts from its fourth commit
     #[arg(long, value_name = "N", requires = "fail_on", value_parser = clap::value_parser!(u32).range(1..))]
     last: Option<u32>,
     #[command(flatten)]
@@ -49,7 +49,8 @@ pub(super) fn run(args: &Args) -> Result<ExitCode> {
         overrides: args.config.load()?.overrides,
         ..Settings::default()
     };
-    let gate = args.fail_on.as_ref().map(|_| args.last.unwrap_or(u32::MAX) as usize);
+    let gate =
+        args.fail_on.as_ref().map(|_| Terms { last: args.last.unwrap_or(u32::MAX) as usize });
     let progress = Progress::start();
     progress.set("reading the store");
     let history = history::report(

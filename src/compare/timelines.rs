@@ -200,6 +200,7 @@ impl Line<'_> {
             change: trend.change(size),
             interval: (trend.change(size - step.margin), trend.change(size + step.margin)),
             verdict: self.verdict(size),
+            confirmed: self.points[step.confirmed_at].commit,
         })
     }
 

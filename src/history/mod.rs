@@ -8,6 +8,7 @@ mod branch;
 #[cfg(test)]
 mod calibration;
 mod configs;
+mod gate;
 mod git;
 mod order;
 mod provenance;
@@ -16,6 +17,7 @@ mod report;
 mod store;
 
 pub(crate) use baseline::compare;
+pub(crate) use gate::Terms;
 pub(crate) use order::parse_time;
 pub(crate) use provenance::Stated;
 pub(crate) use record::{Recorded, Tally, record};

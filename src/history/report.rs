@@ -1,14 +1,15 @@
-//! A branch's change points as findings, in words, and the gate on them.
+//! A branch's change points as findings, in words.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
 use bench_diff_reports::history::{Finding, History, Step, Timeline};
-use bench_diff_reports::{Diagnostic, Gate, Prose, VariantVerdict, name, number, prose};
+use bench_diff_reports::{Diagnostic, Prose, VariantVerdict, name, number, prose};
 use bench_diff_stats::changepoint::{LEAST_COMMITS, SHORTEST_LEVEL};
 
 use super::branch::{Branch, grouped};
+use super::gate;
 use crate::compare::{self, Settings, Standing};
 use crate::english::{agree, capitalised, count, list};
 use crate::frame::Runs;
@@ -16,8 +17,7 @@ use crate::frame::Runs;
 pub(crate) struct Query<'a> {
     pub store: &'a Path,
     pub branch: Option<&'a str>,
-    /// Gate on a regression within this many commits from the end.
-    pub gate: Option<usize>,
+    pub gate: Option<gate::Terms>,
 }
 
 pub(crate) fn report(query: &Query, settings: &Settings) -> Result<History> {
@@ -32,12 +32,12 @@ pub(crate) fn report(query: &Query, settings: &Settings) -> Result<History> {
     history.details = vec![extent(&history)];
     let notes = [short_series(&history), unconfirmed(&history, &standings), undated(&history)];
     history.diagnostics = notes.into_iter().flatten().collect();
-    history.gate = query.gate.map(|last| gate(&history, &standings, last));
+    history.gate = query.gate.map(|terms| gate::apply(&history, &standings, terms));
     Ok(history)
 }
 
 /// Each step with the index of its timeline and level, and of the commits on its two sides.
-fn steps(history: &History) -> impl Iterator<Item = ((usize, usize), [usize; 2], Step)> {
+pub(super) fn steps(history: &History) -> impl Iterator<Item = ((usize, usize), [usize; 2], Step)> {
     history.timelines.iter().enumerate().flat_map(|(index, timeline)| {
         timeline.levels.iter().enumerate().filter_map(move |(number, level)| {
             let (step, first) = (level.step?, level.points.start);
@@ -86,7 +86,7 @@ fn findings(history: &History, standings: &[Standing]) -> Vec<Finding> {
     findings.collect()
 }
 
-fn commit_name(history: &History, commit: usize) -> String {
+pub(super) fn commit_name(history: &History, commit: usize) -> String {
     name(&history.commits[commit].name)
 }
 
@@ -174,33 +174,4 @@ fn undated(history: &History) -> Option<Diagnostic> {
         agree(undated, "is", "are"),
     );
     (undated > 0 && undated < history.commits.len()).then(|| note("undated_commits", message))
-}
-
-fn gate(history: &History, standings: &[Standing], last: usize) -> Gate {
-    let last = last.min(history.commits.len());
-    let first = history.commits.len() - last;
-    let gating = steps(history).filter(|((timeline, _), [_, commit], step)| {
-        step.verdict.is_worse() && *commit >= first && standings[*timeline].gates
-    });
-    let commits: std::collections::BTreeSet<_> = gating.map(|(_, [_, commit], _)| commit).collect();
-    let window = format!("the last {}", count(last, "commit"));
-    let outcome = match commits.len() {
-        1.. => {
-            let commits = list(commits.iter().rev().map(|&commit| commit_name(history, commit)));
-            format!(
-                "failed (--fail-on regressed): within {window}, {} regressed at {commits}",
-                name(&history.branch)
-            )
-        }
-        0 if history.timelines.iter().all(|timeline| timeline.levels.is_empty()) => {
-            "passed (--fail-on regressed), but no series can be judged yet".to_owned()
-        }
-        0 if last < SHORTEST_LEVEL => {
-            format!(
-                "passed (--fail-on regressed), as a change takes {SHORTEST_LEVEL} commits to show: raise --last"
-            )
-        }
-        0 => format!("passed (--fail-on regressed): no regression within {window}"),
-    };
-    Gate { failed: !commits.is_empty(), message: prose!("Gate {outcome}.") }
 }

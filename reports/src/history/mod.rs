@@ -94,6 +94,8 @@ pub struct Step {
     pub interval: (f64, f64),
     /// `Improved` or `Regressed`.
     pub verdict: Verdict,
+    /// The commit with which it had lasted long enough to count.
+    pub confirmed: usize,
 }
 
 /// Everything that changed at one commit.

@@ -37,6 +37,12 @@ impl Segmentation {
         })
     }
 
+    /// The index of the value with which a level has lasted long enough to count.
+    pub(super) fn confirmation(&self, index: usize) -> usize {
+        let last = self.levels[index].range.end - 1;
+        self.witnesses(index).nth(SHORTEST_LEVEL - 1).unwrap_or(last)
+    }
+
     /// Whether a level is long enough only with outliers, or with commits of its neighbours.
     fn is_padded(&self, index: usize) -> bool {
         self.levels.len() > 1

@@ -56,6 +56,8 @@ pub struct Level {
 pub struct Step {
     /// The index of the first changed value.
     pub at: usize,
+    /// The index of the value that confirmed it.
+    pub confirmed_at: usize,
     pub before: f64,
     pub after: f64,
     /// Half the width of the 95% interval of `after - before`.
@@ -86,10 +88,11 @@ impl Segmentation {
         // The noise rests on about this many independent windows.
         let freedom = (self.clipped.len() / MEAN_WINDOW) as f64;
         let reach = quantile(0.975, freedom) * self.noise.max(self.noise_of_a_long_mean());
-        let steps = self.levels.windows(2).map(|pair| {
+        let steps = self.levels.windows(2).zip(1..).map(|(pair, index)| {
             let weight: f64 = pair.iter().map(|level| 1.0 / level.range.len() as f64).sum();
             let (before, after) = (pair[0].mean, pair[1].mean);
-            Step { at: pair[1].range.start, before, after, margin: reach * weight.sqrt() }
+            let (at, confirmed_at) = (pair[1].range.start, self.confirmation(index));
+            Step { at, confirmed_at, before, after, margin: reach * weight.sqrt() }
         });
         steps.collect()
     }

@@ -116,8 +116,34 @@ fn the_gate_looks_at_the_last_commits() {
     let status = |args: &[&str]| {
         sandbox.run(&[&HISTORY[..], &["--fail-on", "regressed"], args].concat()).status
     };
-    assert_eq!([status(&[]), status(&["--last", "25"]), status(&["--last", "24"])], [1, 1, 0]);
+    // Commit 15 regressed, and commit 18 confirmed it.
+    let windows = ["25", "22", "21"].map(|last| status(&["--last", last]));
+    assert_eq!((status(&[]), windows), (1, [1, 1, 0]));
     assert_eq!([status(&["--metric", "ttft"]), status(&["--threshold", "15"])], [0, 0]);
+}
+
+/// The exit status of the gate on the `last` commits.
+fn gate(log: &str, last: &str) -> i32 {
+    let args = [&HISTORY[..], &["--fail-on", "regressed", "--last", last]].concat();
+    Sandbox::with_history(log).run(&args).status
+}
+
+#[test]
+fn a_gate_on_one_commit_fails_once_for_each_regression() {
+    let slower = |commits| log(commits, |index, noise| tpot(step(index, 24, 50.0, 60.0) * noise));
+    assert_eq!([27, 28, 29].map(|commits| gate(&slower(commits), "1")), [0, 1, 0]);
+}
+
+#[test]
+fn the_gate_waits_for_a_series_that_skips_commits() {
+    let results = |index: usize, noise: f64| {
+        let value = step(index, 60, 50.0, 75.0) * noise;
+        let sparse = block(&[("Maximum request concurrency", 64.0), (TPOT, value)]);
+        let dense = block(&[("Maximum request concurrency", 8.0), (TPOT, 50.0 * noise)]);
+        if index.is_multiple_of(3) { dense + &sparse } else { dense }
+    };
+    // Its fourth slow value is that of commit 69.
+    assert_eq!([69, 70, 77].map(|commits| gate(&log(commits, results), "7")), [0, 1, 0]);
 }
 
 #[test]

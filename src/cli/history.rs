@@ -36,6 +36,9 @@ pub(super) struct Args {
     /// Gate only on what the last N commits confirmed; a change counts from its fourth commit
     #[arg(long, value_name = "N", requires = "fail_on", value_parser = clap::value_parser!(u32).range(1..))]
     last: Option<u32>,
+    /// Let the gate pass although a series has ended
+    #[arg(long, requires = "fail_on")]
+    allow_missing: bool,
     #[command(flatten)]
     config: ConfigArgs,
     #[command(flatten, next_help_heading = "Output")]
@@ -49,8 +52,10 @@ pub(super) fn run(args: &Args) -> Result<ExitCode> {
         overrides: args.config.load()?.overrides,
         ..Settings::default()
     };
-    let gate =
-        args.fail_on.as_ref().map(|_| Terms { last: args.last.unwrap_or(u32::MAX) as usize });
+    let gate = args.fail_on.as_ref().map(|_| Terms {
+        last: args.last.unwrap_or(u32::MAX) as usize,
+        allow_missing: args.allow_missing,
+    });
     let progress = Progress::start();
     progress.set("reading the store");
     let history = history::report(

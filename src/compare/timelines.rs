@@ -174,6 +174,7 @@ impl Line<'_> {
             threshold: rule.threshold,
             headline: series.headline && not_judged != Some(Reason::Duplicate),
             not_judged,
+            has_ended: false,
             points,
             levels,
         };

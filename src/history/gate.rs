@@ -6,6 +6,7 @@ use bench_diff_reports::history::History;
 use bench_diff_reports::{Gate, name, prose};
 
 use super::report::{commit_name, steps};
+use super::silence::{self, Silence};
 use crate::compare::Standing;
 use crate::english::{count, list};
 
@@ -13,9 +14,15 @@ use crate::english::{count, list};
 pub(crate) struct Terms {
     /// Only what was confirmed within this many commits from the end fails the gate.
     pub last: usize,
+    pub allow_missing: bool,
 }
 
-pub(super) fn apply(history: &History, standings: &[Standing], terms: Terms) -> Gate {
+pub(super) fn apply(
+    history: &History,
+    standings: &[Standing],
+    silences: &[Silence],
+    terms: Terms,
+) -> Gate {
     let last = terms.last.min(history.commits.len());
     let first = history.commits.len() - last;
     let window = format!("the last {}", count(last, "commit"));
@@ -28,6 +35,15 @@ pub(super) fn apply(history: &History, standings: &[Standing], terms: Terms) -> 
         let commits = list(commits.iter().rev().map(|&commit| commit_name(history, commit)));
         let branch = name(&history.branch);
         faults.push(format!("{branch} regressed at {commits}, as confirmed within {window}"));
+    }
+    let lost = silences.iter().filter(|silence| {
+        silence.confirmed >= first && !silence.is_replaced && standings[silence.timeline].gates
+    });
+    if !terms.allow_missing && lost.clone().next().is_some() {
+        faults.push(format!(
+            "there is no comparable result for {}. If that is intended, pass --allow-missing",
+            silence::describe(history, lost)
+        ));
     }
     let is_pending = standings.iter().any(|series| series.gates && series.unconfirmed.is_some());
     let outcome = if !faults.is_empty() {

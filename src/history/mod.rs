@@ -14,6 +14,7 @@ mod order;
 mod provenance;
 mod record;
 mod report;
+mod silence;
 mod store;
 
 pub(crate) use baseline::compare;

@@ -9,7 +9,7 @@ use bench_diff_reports::{Diagnostic, Prose, VariantVerdict, name, number, prose}
 use bench_diff_stats::changepoint::{LEAST_COMMITS, SHORTEST_LEVEL};
 
 use super::branch::{Branch, grouped};
-use super::gate;
+use super::{gate, silence};
 use crate::compare::{self, Settings, Standing};
 use crate::english::{agree, capitalised, count, list};
 use crate::frame::Runs;
@@ -30,9 +30,16 @@ pub(crate) fn report(query: &Query, settings: &Settings) -> Result<History> {
     history.findings = findings(&history, &standings);
     history.headline = headline(&history);
     history.details = vec![extent(&history)];
-    let notes = [short_series(&history), unconfirmed(&history, &standings), undated(&history)];
+    let silences = silence::find(&history);
+    silences.iter().for_each(|silence| history.timelines[silence.timeline].has_ended = true);
+    let notes = [
+        silence::diagnostic(&history, &silences),
+        short_series(&history),
+        unconfirmed(&history, &standings),
+        undated(&history),
+    ];
     history.diagnostics = notes.into_iter().flatten().collect();
-    history.gate = query.gate.map(|terms| gate::apply(&history, &standings, terms));
+    history.gate = query.gate.map(|terms| gate::apply(&history, &standings, &silences, terms));
     Ok(history)
 }
 
@@ -131,7 +138,7 @@ fn extent(history: &History) -> Prose {
     )
 }
 
-fn note(code: &'static str, message: Prose) -> Diagnostic {
+pub(super) fn note(code: &'static str, message: Prose) -> Diagnostic {
     Diagnostic { code, message, variant: None, source: None, warning: false }
 }
 

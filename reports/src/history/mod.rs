@@ -67,6 +67,8 @@ pub struct Timeline {
     pub headline: bool,
     /// Why it has no levels.
     pub not_judged: Option<Reason>,
+    /// The newest commits no longer measure it.
+    pub has_ended: bool,
     /// One for each commit that has a value. Never empty.
     pub points: Vec<Point>,
     pub levels: Vec<Level>,
@@ -206,6 +208,7 @@ impl Timeline {
                 let change = number::change(self.kind, step.change);
                 (format!("{} {change}", step.verdict.words()), step.verdict.tone())
             }
+            (None, None) if self.has_ended => ("ended".to_owned(), Tone::Neutral),
             (None, None) if self.levels.is_empty() => {
                 (counted(self.points.len(), "commit"), Tone::Neutral)
             }

@@ -51,6 +51,7 @@ mod tests {
             threshold: 0.03,
             headline: true,
             not_judged: None,
+            has_ended: false,
             points: values.iter().enumerate().filter_map(point).collect(),
             levels: Vec::new(),
         };

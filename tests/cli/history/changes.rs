@@ -223,3 +223,34 @@ fn names_from_the_inputs_stay_text() {
     assert!(markdown.contains("@all") && !outside_code.contains("@all"), "{markdown}");
     assert!(!sandbox.read("page.html").contains("<script>@all"));
 }
+
+#[test]
+fn a_series_that_dies_is_named_and_fails_the_gate() {
+    let run = |throughput: f64, tokens: f64, concurrency: f64| {
+        block(&[
+            ("Successful requests", 200.0),
+            ("Maximum request concurrency", concurrency),
+            ("Total generated tokens", tokens),
+            (THROUGHPUT, throughput),
+            (TPOT, 50.0),
+        ])
+    };
+    for (later, status) in [
+        (run(0.0, 25600.0, 8.0), 1),
+        (run(1000.0, 12800.0, 8.0), 1),
+        // Somebody chose another workload.
+        (run(1000.0, 25600.0, 16.0), 0),
+    ] {
+        let earlier = run(1000.0, 25600.0, 8.0);
+        let results = |index, _| if index < 24 { earlier.clone() } else { later.clone() };
+        let sandbox = Sandbox::with_history(&log(29, results));
+        let history = sandbox.history(&[]);
+        let note = only(&history["diagnostics"], json!({"code": "series_ended"}));
+        assert_says(note["message"].as_str().unwrap(), &commit(23)[..8]);
+        let gate = |args: &[&str]| {
+            sandbox.run(&[&HISTORY[..], &["--fail-on", "regressed"], args].concat()).status
+        };
+        let statuses = [&["--last", "2"][..], &["--last", "1"], &["--allow-missing"]].map(gate);
+        assert_eq!(statuses, [status, 0, 0]);
+    }
+}

@@ -1,5 +1,7 @@
 //! Timelines with their levels and change points, one chart for each workload.
 
+use std::cmp::Reverse;
+
 use super::{Change, History, Point, Timeline, Workload};
 use crate::charts::axis::{Axis, extent};
 use crate::charts::canvas::{Anchor, Canvas, Position};
@@ -18,12 +20,11 @@ const ACROSS: (f64, f64) = (LEFT + 66.0, RIGHT - 34.0);
 const MOST_DOTS: usize = 100;
 const LEVEL_WIDTH: f64 = 2.25;
 
-/// The charts of workloads that changed come first, and the very first is `summary`.
+/// The very first chart is `summary`. Then come the workloads, those that changed last first.
 pub fn draw(history: &History, all: bool) -> Vec<Chart> {
-    let is_flat = |timeline: &&Timeline| !timeline.has_changed();
     let mut workloads: Vec<_> = history.featured(all).collect();
-    workloads.sort_by_key(|(_, timelines)| timelines.iter().all(is_flat));
-    workloads.iter_mut().for_each(|(_, timelines)| timelines.sort_by_key(is_flat));
+    workloads.iter_mut().for_each(|(_, timelines)| timelines.sort_by_key(|x| urgency(x)));
+    workloads.sort_by_key(|(_, timelines)| urgency(timelines[0]));
     let sheets = workloads.iter().flat_map(|(workload, timelines)| {
         pages(timelines, PANELS_PER_CHART, MOST_CHARTS, "series")
             .into_iter()
@@ -32,7 +33,7 @@ pub fn draw(history: &History, all: bool) -> Vec<Chart> {
     let sheets: Vec<_> = sheets.collect();
     let left_out = sheets.len().saturating_sub(MOST_CHARTS);
     let charts = sheets.iter().take(MOST_CHARTS).map(|(workload, page)| {
-        let mut figure = chart(history, workload, page.items);
+        let mut figure = chart(history, Some(workload), page.items);
         figure.note(&page.note);
         if left_out > 0 {
             figure.note(&format!(
@@ -42,7 +43,10 @@ pub fn draw(history: &History, all: bool) -> Vec<Chart> {
         }
         figure.finish(&format!("timelines {}", workload.title))
     });
-    let mut charts: Vec<_> = charts.collect();
+    let overview = (workloads.len() > 1).then(|| {
+        overview(history, workloads.iter().flat_map(|(_, timelines)| timelines).copied().collect())
+    });
+    let mut charts: Vec<_> = overview.into_iter().chain(charts).collect();
     if let Some(first) = charts.first_mut() {
         "summary".clone_into(&mut first.name);
     }
@@ -50,15 +54,39 @@ pub fn draw(history: &History, all: bool) -> Vec<Chart> {
     charts
 }
 
+/// Sorts the latest change first, and of one commit's changes the regressions.
+fn urgency(timeline: &Timeline) -> Reverse<Option<(usize, bool)>> {
+    Reverse(timeline.levels.iter().rev().find_map(|level| {
+        Some((timeline.points[level.points.start].commit, level.step?.verdict.is_worse()))
+    }))
+}
+
+/// The most pressing timelines of all workloads.
+fn overview(history: &History, mut timelines: Vec<&Timeline>) -> Chart {
+    timelines.sort_by_key(|timeline| urgency(timeline));
+    let (shown, others) = timelines.split_at(timelines.len().min(PANELS_PER_CHART));
+    let mut figure = chart(history, None, shown);
+    if !others.is_empty() {
+        let changed = others.iter().filter(|timeline| timeline.has_changed()).count();
+        figure.note(&format!(
+            "Left out: {} more series, of which {changed} changed. Each workload has its own chart.",
+            others.len()
+        ));
+    }
+    figure.finish("summary")
+}
+
 fn values_colour() -> Colour {
     Marker::nth(1).colour
 }
 
-fn chart(history: &History, workload: &Workload, timelines: &[&Timeline]) -> Figure {
+/// With no `workload`, each panel names its own.
+fn chart(history: &History, workload: Option<&Workload>, timelines: &[&Timeline]) -> Figure {
+    let title = workload.map_or_else(|| history.headline.to_string(), |own| own.title.clone());
     let commits = counted(history.commits.len(), "commit");
     let subtitle =
         format!("{commits} of {}, oldest first. The axes do not start at zero.", history.branch);
-    let mut figure = Figure::new(&workload.title, &subtitle);
+    let mut figure = Figure::new(&title, &subtitle);
     let mut legend =
         vec![(Key::Line(values_colour(), 1.25), "median of a commit's runs".to_owned())];
     if timelines.iter().any(|timeline| !timeline.levels.is_empty()) {
@@ -72,7 +100,7 @@ fn chart(history: &History, workload: &Workload, timelines: &[&Timeline]) -> Fig
     }
     figure.legend(&legend);
     for timeline in timelines {
-        Panel::new(history, timeline, figure.top).draw(&mut figure.canvas);
+        Panel::new(history, timeline, figure.top).draw(&mut figure.canvas, workload.is_none());
         figure.top += PANEL_HEIGHT;
     }
     figure
@@ -116,8 +144,8 @@ impl<'a> Panel<'a> {
         (self.x.place(commit, ACROSS), self.y.place(value * self.timeline.scale().factor, self.up))
     }
 
-    fn draw(&self, canvas: &mut Canvas) {
-        self.draw_heading(canvas);
+    fn draw(&self, canvas: &mut Canvas, names_workload: bool) {
+        self.draw_heading(canvas, names_workload);
         self.draw_axes(canvas);
         self.draw_values(canvas);
         for level in &self.timeline.levels {
@@ -140,11 +168,15 @@ impl<'a> Panel<'a> {
         }
     }
 
-    fn draw_heading(&self, canvas: &mut Canvas) {
-        let heading = match self.timeline.scale().symbol {
+    fn draw_heading(&self, canvas: &mut Canvas, names_workload: bool) {
+        let mut heading = match self.timeline.scale().symbol {
             "" => self.timeline.title.to_string(),
             symbol => format!("{} ({symbol})", self.timeline.title),
         };
+        if names_workload {
+            heading =
+                format!("{heading}: {}", self.history.workloads[self.timeline.workload].title);
+        }
         let y = self.top + 12.0;
         canvas.text((LEFT, y), Anchor::Start, HEADING, &HEADING.shorten(&heading, 600.0));
         if let Some(reason) = self.timeline.not_judged {

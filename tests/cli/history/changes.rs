@@ -254,3 +254,21 @@ fn a_series_that_dies_is_named_and_fails_the_gate() {
         assert_eq!(statuses, [status, 0, 0]);
     }
 }
+
+#[test]
+fn the_summary_chart_leads_with_the_latest_change_of_any_workload() {
+    let sandbox = Sandbox::with_history(&log(40, |index, noise| {
+        let workloads = (1..=8).map(|concurrency| {
+            let value = step(index, if concurrency == 8 { 30 } else { 10 }, 50.0, 60.0) * noise;
+            block(&[("Maximum request concurrency", f64::from(concurrency)), (TPOT, value)])
+        });
+        workloads.collect()
+    }));
+    sandbox.text(&[&HISTORY[..], &["--html", "page.html"]].concat());
+    let page = sandbox.read("page.html");
+    let summary = page.split("<svg").nth(1).unwrap().split("</svg>").next().unwrap();
+    let first_change = summary.split("<title>regressed at ").nth(1).unwrap();
+    assert!(first_change.starts_with(&commit(30)[..8]));
+    assert_says(summary, "concurrency 8");
+    assert_says(summary, "Left out: 2 more series, of which 2 changed.");
+}

@@ -88,7 +88,7 @@ fn short_history(block: &Block, commits: usize, branch: &str) -> Note {
     Note::new("short_history", message).warning()
 }
 
-/// Sets aside the points before the series' latest level, and returns the trend that has it.
+/// Sets aside the points outside the series' latest level, and returns the trend that has it.
 pub(super) fn keep_latest_level(
     block: &Block,
     rule: &Rule,
@@ -96,9 +96,10 @@ pub(super) fn keep_latest_level(
     first_run: u32,
 ) -> Option<Trend> {
     let trend = Trend::new(block, rule, points, first_run)?;
-    let first =
-        first_run + trend.runs(trend.segmentation.levels.last()?.range.clone()).start as u32;
-    points.iter_mut().filter(|point| point.run < first).for_each(|point| point.kept = false);
+    let runs = trend.runs(trend.segmentation.levels.last()?.range.clone());
+    for point in points {
+        point.kept &= runs.contains(&((point.run - first_run) as usize));
+    }
     Some(trend)
 }
 

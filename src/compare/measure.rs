@@ -87,7 +87,10 @@ pub(super) fn side(block: &Block, rule: &Rule, first_run: u32) -> Option<(Side, 
         .then(|| against_history::keep_latest_level(block, rule, &mut points, first_run))
         .flatten();
     if trend.is_some() {
-        counted.drain(..counted.len() - points.iter().filter(|point| point.kept).count());
+        let kept = points.iter().filter(|point| point.kept);
+        let mut ids =
+            kept.map(|point| block.runs[(point.run - first_run) as usize].record.id).peekable();
+        counted.retain(|(run, _)| ids.next_if_eq(&run.id).is_some());
     }
     let mut summary = Summary { variant: block.variant, value: None, runs: counted.len() };
     if counted.is_empty() {

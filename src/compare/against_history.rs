@@ -3,9 +3,9 @@
 //! The baseline of each series is its latest level. `docs/history.md` has the rule's calibration.
 
 use bench_diff_reports::{Point, Prose, Summary, name, prose};
-use bench_diff_stats::Estimate;
 use bench_diff_stats::changepoint::LEAST_COMMITS;
 use bench_diff_stats::timing::Sample;
+use bench_diff_stats::{Estimate, median};
 
 use super::block::{Block, Repeat};
 use super::matching::Workload;
@@ -63,7 +63,9 @@ pub(super) fn prepare(
         if !block.is_history {
             keep_newest(&mut block.runs, 1);
             notes.extend(is_compared.then(|| short_history(block, commits, branch)));
+            continue;
         }
+        workload.blocks.iter_mut().for_each(|block| block.faces_history = !block.is_history);
     }
 }
 
@@ -126,6 +128,17 @@ pub(super) fn level(trend: &Trend, rule: &Rule, summary: &mut Summary) -> Option
         dof: dof as f64,
         stray: trend.stray(rule),
     })
+}
+
+/// A candidate's value is the median of its runs, as a commit's is.
+pub(super) fn as_a_commit(
+    sample: Sample,
+    points: &[Point],
+    summary: &mut Summary,
+) -> Option<Sample> {
+    let mut values: Vec<_> = points.iter().filter(|point| point.kept).map(|x| x.value).collect();
+    (summary.value, summary.runs) = (median(&mut values), sample.runs());
+    Some(sample.centred_on(summary.value?))
 }
 
 /// The spread between commits holds the noise between server starts, which the candidate's

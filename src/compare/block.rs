@@ -21,6 +21,8 @@ pub(crate) struct Block {
     pub runs: Vec<Repeat>,
     /// Its runs belong to a branch's commits, rather than to one variant.
     pub is_history: bool,
+    /// It is judged against a branch's commits, and so is summed up as each of them is.
+    pub faces_history: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -58,7 +60,13 @@ pub(crate) fn pool(runs: Runs, variants: &[&str], varied: Option<&str>) -> Vec<B
                 blocks[index].runs.push(repeat);
             } else {
                 known.push(blocks.len());
-                blocks.push(Block { variant, shape, runs: vec![repeat], is_history: false });
+                blocks.push(Block {
+                    variant,
+                    shape,
+                    runs: vec![repeat],
+                    is_history: false,
+                    faces_history: false,
+                });
             }
         }
     }

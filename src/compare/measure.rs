@@ -105,6 +105,9 @@ pub(super) fn side(block: &Block, rule: &Rule, first_run: u32) -> Option<(Side, 
         Test::Ratio if block.is_history => trend
             .and_then(|trend| against_history::level(&trend, rule, &mut summary))
             .map(Measure::Level),
+        Test::Ratio if block.faces_history => sample(rule, runs)
+            .and_then(|sample| against_history::as_a_commit(sample, &points, &mut summary))
+            .map(Measure::Ratio),
         Test::Ratio => sample(rule, runs).map(|sample| {
             summary.runs = sample.runs();
             // Equal values stay exactly as they were read.

@@ -48,6 +48,12 @@ impl Sample {
         self.mean.exp()
     }
 
+    /// The same spread around another value, which is positive.
+    #[must_use]
+    pub fn centred_on(self, value: f64) -> Self {
+        Self { mean: value.ln(), ..self }
+    }
+
     /// The sum of squared deviations of the logarithms from their mean.
     pub fn squares(&self) -> f64 {
         self.squares

@@ -135,3 +135,11 @@ fn the_gate_misses_a_current_workload_but_not_a_retired_one() {
         Sandbox::with_history(&log(10, |index, _| at(1.0) + &at(step(index, 2, 2.0, 4.0))));
     assert_eq!([sandbox.gate(&(at(1.0) + &at(4.0))), sandbox.gate(&at(1.0))], [0, 1]);
 }
+
+#[test]
+fn the_candidate_is_its_median_as_each_commit_is() {
+    let stalling = |noise: f64| [50.0, 50.0, 65.0].map(|value| tpot(value * noise)).concat();
+    let report = Sandbox::with_history(&log(10, |_, noise| stalling(noise))).judge(&stalling(1.0));
+    assert_eq!(row(&report)["verdict"], "unchanged");
+    assert_close(&row(&report)["candidate"]["value"], 0.050, 1e-9);
+}

@@ -61,19 +61,39 @@ impl Screening<'_> {
             run.stale = stale_tokens(&run.record).is_some();
         }
         if self.block.is_history {
-            // Its runs are commits: the first is no colder than the rest, and old faults are no news.
-            return;
+            // Old faults are no news.
+            return self.set_aside_warmup_of_each_commit(rules, warmup);
         }
         self.note_flagged_warmup();
         let timings = self.block.telling_timings(rules);
-        match warmup {
-            Warmup::Auto => self.set_aside_cold(&timings),
-            Warmup::First(runs) if runs > 0 && !timings.is_empty() => self.set_aside_first(runs),
-            Warmup::First(_) => {}
-        }
+        self.set_aside_warmup(&timings, warmup);
         self.note_failures();
         self.note_stale_counters();
         self.note_unstable(&timings);
+    }
+
+    fn set_aside_warmup(&mut self, timings: &[&Rule], warmup: Warmup) {
+        match warmup {
+            Warmup::Auto => self.set_aside_cold(timings),
+            Warmup::First(runs) if runs > 0 && !timings.is_empty() => self.set_aside_first(runs),
+            Warmup::First(_) => {}
+        }
+    }
+
+    /// Each commit is treated as a candidate is, but gets no note.
+    fn set_aside_warmup_of_each_commit(&mut self, rules: &Rules, warmup: Warmup) {
+        if matches!(warmup, Warmup::First(0)) {
+            return;
+        }
+        let timings = self.block.telling_timings(rules);
+        let mut runs = std::mem::take(&mut self.block.runs);
+        for commit in runs.chunk_by_mut(|a, b| a.record.commit == b.record.commit) {
+            self.block.runs = commit.to_vec();
+            self.set_aside_warmup(&timings, warmup);
+            commit.swap_with_slice(&mut self.block.runs);
+        }
+        self.block.runs = runs;
+        self.notes.clear();
     }
 
     /// "pr on serving, 200 requests".

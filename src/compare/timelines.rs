@@ -17,7 +17,7 @@ use super::pairing::Pairing;
 use super::rules::{Rule, Rules, Test};
 use super::study::{self, Study};
 use super::trend::{self, Trend};
-use super::{Settings, matching, screening, suites, titles};
+use super::{Settings, Warmup, matching, screening, suites, titles};
 use crate::frame::{IDENTITY_KEYS, Runs};
 
 pub(crate) struct Timelines {
@@ -58,7 +58,8 @@ pub(crate) fn timelines(
     blocks.iter_mut().for_each(|block| block.is_history = true);
     let mut workloads = matching::across_variants(blocks, 0);
     titles::assign(&mut workloads);
-    screening::screen(&mut workloads, &rules, settings.warmup, &variants, &mut Vec::new());
+    // A commit's median is proof against one cold run, and there is no candidate to be fair to.
+    screening::screen(&mut workloads, &rules, Warmup::First(0), &variants, &mut Vec::new());
     // Every level is wanted here, and not only the last.
     workloads.iter_mut().for_each(|workload| workload.blocks[0].is_history = false);
     let alone = suites::arrange(&workloads, &variants, 0, false);

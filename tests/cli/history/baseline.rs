@@ -143,3 +143,17 @@ fn the_candidate_is_its_median_as_each_commit_is() {
     assert_eq!(row(&report)["verdict"], "unchanged");
     assert_close(&row(&report)["candidate"]["value"], 0.050, 1e-9);
 }
+
+#[test]
+fn each_commit_loses_its_warm_up_as_the_candidate_does() {
+    for (values, flags, warm) in
+        [(&[65.0, 50.0][..], &["--warmup", "1"][..], 0.050), (&[90.0, 49.5, 50.5], &[], 0.050)]
+    {
+        let runs =
+            |factor: f64| values.iter().map(|value| tpot(value * factor)).collect::<String>();
+        let sandbox = Sandbox::with_history(&log(10, |_, _| runs(1.0)));
+        let report = sandbox.write("pr.txt", runs(1.2)).json(&[&AGAINST[..], flags].concat());
+        assert_close(&row(&report)["baseline"]["value"], warm, 1e-9);
+        assert_close(&row(&report)["change"], 0.2, 1e-9);
+    }
+}

@@ -2,8 +2,10 @@
 //!
 //! The baseline of each series is its latest level. `docs/history.md` has the rule's calibration.
 
+use std::ops::Range;
+
 use bench_diff_reports::{Point, Prose, Summary, name, prose};
-use bench_diff_stats::changepoint::LEAST_COMMITS;
+use bench_diff_stats::changepoint::{self, LEAST_COMMITS};
 use bench_diff_stats::timing::Sample;
 use bench_diff_stats::{Estimate, median};
 
@@ -13,7 +15,7 @@ use super::measure::Measure;
 use super::rules::Rule;
 use super::study::Study;
 use super::trend::Trend;
-use crate::english::{count, names};
+use crate::english::count;
 use crate::history::short_name;
 use crate::note::Note;
 
@@ -33,8 +35,8 @@ pub(super) struct Level {
     commits: usize,
     squares: f64,
     dof: f64,
-    /// How far the newest commit is from the mean, if that is beyond noise.
-    stray: Option<f64>,
+    /// Enough commits have measured its noise.
+    is_firm: bool,
 }
 
 /// Leaves the history, which is variant `baseline`, with what the candidates are to be judged by.
@@ -106,28 +108,38 @@ pub(super) fn keep_latest_level(
 }
 
 /// Sets the value and the runs that the report shows.
-pub(super) fn level(trend: &Trend, rule: &Rule, summary: &mut Summary) -> Option<Level> {
-    let (segmentation, count) = (&trend.segmentation, trend.commits.len());
+pub(super) fn level(trend: &Trend, summary: &mut Summary) -> Option<Level> {
+    let segmentation = &trend.segmentation;
+    let fit = |level: &changepoint::Level| {
+        if trend.commits.len() < LEAST_COMMITS {
+            return unclipped_fit(trend, level.range.clone());
+        }
+        (level.mean, segmentation.squares(level), level.range.len() - 1)
+    };
     let last = segmentation.levels.last()?;
-    let (mut mean, mut squares) = (last.mean, segmentation.squares(last));
-    let mut dof = last.range.len() - 1;
-    if count < LEAST_COMMITS {
-        // Too few to tell an outlier from noise: clipping would make the series look quiet.
-        mean = (0..count).map(|commit| trend.scaled(commit)).sum::<f64>() / count as f64;
-        squares = (0..count).map(|commit| (trend.scaled(commit) - mean).powi(2)).sum();
-    } else if last.range.len() < FIRM_COMMITS {
-        // A young level borrows the noise of those before it.
-        squares = segmentation.levels.iter().map(|level| segmentation.squares(level)).sum();
-        dof = count - segmentation.levels.len();
-    }
-    (summary.value, summary.runs) = (Some(mean.exp()), last.range.len());
-    Some(Level {
-        mean,
-        commits: last.range.len(),
-        squares,
-        dof: dof as f64,
-        stray: trend.stray(rule),
-    })
+    // A young level borrows the noise of those before it.
+    let lenders = if last.range.len() < FIRM_COMMITS {
+        &segmentation.levels[..]
+    } else {
+        std::slice::from_ref(last)
+    };
+    let (squares, dof) =
+        lenders.iter().map(fit).fold((0.0, 0), |sum, own| (sum.0 + own.1, sum.1 + own.2));
+    let gaps: usize = lenders.iter().map(|level| level.range.len() - 1).sum();
+    let (mean, commits) = (fit(last).0, last.range.len());
+    (summary.value, summary.runs) = (Some(mean.exp()), commits);
+    Some(Level { mean, commits, squares, dof: dof as f64, is_firm: gaps >= FIRM_COMMITS - 1 })
+}
+
+/// The mean, sum of squares and degrees of freedom of a few commits, which clipping would make
+/// look quiet. A gross outlier is left out, unless there are enough to be the machine's habit.
+fn unclipped_fit(trend: &Trend, commits: Range<usize>) -> (f64, f64, usize) {
+    let is_outlier = |commit: &usize| trend.segmentation.is_outlier(*commit);
+    let are_rare = commits.clone().filter(is_outlier).count() <= commits.len() / FIRM_COMMITS;
+    let usual = commits.filter(|commit| !(are_rare && is_outlier(commit)));
+    let values: Vec<f64> = usual.map(|commit| trend.scaled(commit)).collect();
+    let mean = values.iter().sum::<f64>() / values.len() as f64;
+    (mean, values.iter().map(|value| (value - mean).powi(2)).sum(), values.len() - 1)
 }
 
 /// A candidate's value is the median of its runs, as a commit's is.
@@ -156,43 +168,15 @@ pub(super) fn estimate(level: &Level, candidate: &Sample, prior: f64) -> Estimat
         floor_variance: variance * (1.0 + 1.0 / independent) + candidate.rounding_variance(),
         runs: [level.commits, candidate.runs()],
         df: level.dof + (PRIOR_DF * (usual / variance).min(1.0)).ceil(),
-        firm: level.dof >= (FIRM_COMMITS - 1) as f64 && !level.has_moved_towards(candidate),
-    }
-}
-
-impl Level {
-    /// Whether the branch's newest commit has left the level too, and the candidate is nearer to it.
-    fn has_moved_towards(&self, candidate: &Sample) -> bool {
-        let difference = candidate.geometric_mean().ln() - self.mean;
-        self.stray.is_some_and(|stray| (0.5..1.5).contains(&(difference / stray)))
+        firm: level.is_firm,
     }
 }
 
 /// What to do about an open verdict, if a level is the baseline: more runs of the candidate
 /// alone would not settle it.
 pub(super) fn advice(study: &Study) -> Option<Prose> {
-    let mut measures = study.evidence.iter().flat_map(|behind| &behind.measures);
-    let has_level = measures.any(|measure| matches!(measure, Some(Measure::Level(_))));
+    let mut measures = study.evidence.iter().flat_map(|behind| &behind.measures).flatten();
+    let has_level = measures.any(|measure| matches!(measure.settled(), Measure::Level(_)));
     has_level
         .then(|| prose!("For more than the history can tell, compare three runs of each side."))
-}
-
-/// Warns where a change may be the branch's own.
-pub(super) fn inherited_changes(study: &Study, branch: &str) -> Option<Note> {
-    let lines = study.report.series.iter().zip(&study.evidence);
-    let inherited = lines.filter(|(series, behind)| {
-        let judged = series.comparisons.iter().filter(|row| row.verdict.is_judged());
-        judged.filter_map(|row| behind.of_row(series, row)).any(|sides| {
-            matches!(sides, [Measure::Level(level), Measure::Ratio(own)] if level.has_moved_towards(own))
-        })
-    });
-    let titles: std::collections::BTreeSet<_> =
-        inherited.map(|(series, _)| &series.title).collect();
-    let message = prose!(
-        "the latest commit of {} has itself moved as far in {}, so that change may not be the \
-         candidate's and is at most \"likely\". `bench-diff history` shows the branch.",
-        name(branch),
-        names(&titles),
-    );
-    (!titles.is_empty()).then(|| Note::new("baseline_moved", message).warning())
 }

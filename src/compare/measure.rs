@@ -9,7 +9,9 @@ use bench_diff_stats::timing::{NoiseModel, Sample};
 
 use super::against_history::{self, Level};
 use super::block::{Aside, Block, Repeat};
+use super::departures;
 use super::rules::{Rule, Test};
+use super::trend::Departure;
 use crate::frame::{Reading, RunRecord};
 
 /// Assumed behind an accuracy that does not say how many questions it rests on.
@@ -36,6 +38,18 @@ pub(super) enum Measure {
     },
     Share(Proportion),
     Acceptance(Vec<Acceptance>),
+    /// A branch's latest level of any series, which its newest commits have left.
+    Departed(Box<Measure>, Departure),
+}
+
+impl Measure {
+    /// What the candidate is tested against, whether or not the branch has left it.
+    pub(super) fn settled(&self) -> &Self {
+        match self {
+            Self::Departed(level, _) => level,
+            _ => self,
+        }
+    }
 }
 
 /// The difference between two sides of one series, the baseline first.
@@ -44,6 +58,11 @@ pub(super) fn estimate(sides: [&Measure; 2], rule: &Rule, noise: &NoiseModel) ->
         [Measure::Ratio(a), Measure::Ratio(b)] => Some(noise.estimate(a, b, rule.prior)),
         [Measure::Level(level), Measure::Ratio(b)] => {
             Some(against_history::estimate(level, b, rule.prior))
+        }
+        [Measure::Departed(level, departure), candidate] => {
+            let estimate = estimate([level, candidate], rule, noise)?;
+            let is_in_doubt = departures::cast_doubt(*departure, &estimate, rule.criterion());
+            Some(Estimate { firm: estimate.firm && !is_in_doubt, ..estimate })
         }
         [Measure::Acceptance(a), Measure::Acceptance(b)] => Some(Acceptance::estimate(a, b)),
         [Measure::Share(a), Measure::Share(b)] => Some(a.estimate(b)),
@@ -103,7 +122,8 @@ pub(super) fn side(block: &Block, rule: &Rule, first_run: u32) -> Option<(Side, 
     let measure = match rule.test {
         Test::Ratio if rule.better.is_none() => None,
         Test::Ratio if block.is_history => trend
-            .and_then(|trend| against_history::level(&trend, rule, &mut summary))
+            .as_ref()
+            .and_then(|trend| against_history::level(trend, &mut summary))
             .map(Measure::Level),
         Test::Ratio if block.faces_history => sample(rule, runs)
             .and_then(|sample| against_history::as_a_commit(sample, &points, &mut summary))
@@ -121,6 +141,10 @@ pub(super) fn side(block: &Block, rule: &Rule, first_run: u32) -> Option<(Side, 
         Test::Acceptance => {
             Some(Measure::Acceptance(counted.iter().filter_map(acceptance).collect()))
         }
+    };
+    let measure = match trend.and_then(|trend| trend.departure(rule)) {
+        Some(departure) => measure.map(|level| Measure::Departed(Box::new(level), departure)),
+        None => measure,
     };
     Some((Side { summary, caveat: None, points }, measure))
 }

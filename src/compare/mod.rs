@@ -7,6 +7,7 @@
 mod against_history;
 mod block;
 mod coverage;
+mod departures;
 mod gate;
 mod geomean;
 mod headlines;
@@ -74,7 +75,7 @@ pub(crate) fn compare_runs(
     study.report.suites = ranking::rank(&study, &suites, &noise);
     words::write(&mut study, &workloads, &suites, &mut notes);
     if let Baseline::History(branch) = &settings.baseline {
-        notes.extend(against_history::inherited_changes(&study, branch));
+        notes.extend(departures::warning(&study, branch));
     }
     study.report.slo = slo::evaluate(&study.report, &settings.objectives)?;
     study.report.gate = settings

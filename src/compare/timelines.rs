@@ -121,7 +121,8 @@ fn align_steps(lines: &mut [Line]) {
     let mut support: HashMap<usize, f64> = HashMap::default();
     let mut steps = Vec::new();
     for (index, line) in lines.iter().enumerate() {
-        let Some(trend) = &line.trend else { continue };
+        let long = line.trend.as_ref().filter(|_| line.points.len() >= LEAST_COMMITS);
+        let Some(trend) = long else { continue };
         for level in 1..trend.segmentation.levels.len() {
             let places = trend.segmentation.places(level);
             places.iter().for_each(|&(at, chance)| {
@@ -142,7 +143,8 @@ fn align_steps(lines: &mut [Line]) {
 
 impl Line<'_> {
     fn judge(self) -> (Timeline, Standing) {
-        let mut levels = self.trend.as_ref().map(|trend| self.levels(trend)).unwrap_or_default();
+        let long = self.trend.as_ref().filter(|_| self.points.len() >= LEAST_COMMITS);
+        let mut levels = long.map(|trend| self.levels(trend)).unwrap_or_default();
         let not_judged = match &self.trend {
             None if self.series.better.is_none() => Some(Reason::NoDirection),
             None => Some(Reason::InvalidValue),
@@ -153,12 +155,12 @@ impl Line<'_> {
                 self.objection(trend, [latest.clone(), latest])
             }
         };
-        if not_judged.is_some() || self.points.len() < LEAST_COMMITS {
+        if not_judged.is_some() {
             levels.clear();
         }
         let unconfirmed = self.trend.as_ref().filter(|_| !levels.is_empty()).and_then(|trend| {
-            let gap = trend.stray(self.rule).filter(|gap| self.verdict(*gap).is_worse())?;
-            Some(trend.change(gap))
+            let gap = trend.departure(self.rule)?.gap;
+            self.verdict(gap).is_worse().then(|| trend.change(gap))
         });
         let Self { series, rule, points, .. } = self;
         let timeline = Timeline {

@@ -1,16 +1,14 @@
 //! One series over a branch's commits: a value for each commit, split into levels.
 
+use std::f64::consts::SQRT_2;
 use std::ops::Range;
 
 use bench_diff_reports::Point;
-use bench_diff_stats::changepoint::{Segmentation, segment};
+use bench_diff_stats::changepoint::{LEAST_COMMITS, Segmentation, segment, segment_few};
 use bench_diff_stats::median;
 
 use super::block::Block;
 use super::rules::{Rule, Test};
-
-/// A value this many deviations from its level is no part of that level's noise.
-const STRAY: f64 = 3.5;
 
 #[derive(Debug, Clone)]
 pub(super) struct Trend {
@@ -26,6 +24,15 @@ pub(super) struct CommitValue {
     pub runs: Range<usize>,
     /// The median of those that count.
     pub value: f64,
+}
+
+/// The newest commits have left the last level. They are outliers, or a change that too few
+/// commits have followed.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Departure {
+    /// From the level, on the scale of the rule's test.
+    pub gap: f64,
+    pub commits: usize,
 }
 
 /// The value of each commit that has a kept point. `first_run` is the number of the block's first run.
@@ -71,7 +78,14 @@ impl Trend {
         };
         let values: Vec<f64> =
             commits.iter().map(|commit| scaled(commit.value, is_ratio)).collect();
-        let segmentation = segment(&values, rule.criterion().threshold, resolution);
+        let threshold = rule.criterion().threshold;
+        let segmentation = if values.len() < LEAST_COMMITS {
+            // A commit's noise is that of a run and a start.
+            let usual = if is_ratio { SQRT_2 * rule.prior } else { 0.0 };
+            segment_few(&values, threshold, resolution, usual)
+        } else {
+            segment(&values, threshold, resolution)
+        };
         Some(Self { commits, segmentation, is_ratio })
     }
 
@@ -94,12 +108,13 @@ impl Trend {
         self.commits[commits.start].runs.start..self.commits[commits.end - 1].runs.end
     }
 
-    /// How far the newest commit is from the last level, if that is beyond noise and matters.
-    /// It is an outlier, or a change that too few commits have followed.
-    pub(super) fn stray(&self, rule: &Rule) -> Option<f64> {
-        let gap = self.scaled(self.commits.len() - 1) - self.segmentation.levels.last()?.mean;
-        (gap.abs() >= rule.criterion().threshold.max(STRAY * self.segmentation.noise))
-            .then_some(gap)
+    pub(super) fn departure(&self, rule: &Rule) -> Option<Departure> {
+        let level = self.segmentation.levels.last()?;
+        let mut gaps = (level.range.end..self.commits.len()).map(|at| self.scaled(at) - level.mean);
+        let newest = gaps.next_back().filter(|gap| gap.abs() >= rule.criterion().threshold)?;
+        let alike = gaps.rev().take_while(|gap| (0.5..2.0).contains(&(gap / newest)));
+        let mut gaps: Vec<_> = alike.chain([newest]).collect();
+        Some(Departure { gap: median(&mut gaps)?, commits: gaps.len() })
     }
 }
 

@@ -147,7 +147,10 @@ fn chance(study: &Study) -> Option<Note> {
 
 fn assumed_questions(study: &Study) -> Option<Note> {
     let is_unknown = |measure: &Option<Measure>| {
-        matches!(measure, Some(Measure::Accuracy { questions: None, .. }))
+        matches!(
+            measure.as_ref().map(Measure::settled),
+            Some(Measure::Accuracy { questions: None, .. })
+        )
     };
     let is_assumed = study
         .evidence

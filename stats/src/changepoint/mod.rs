@@ -74,13 +74,29 @@ pub fn segment(values: &[f64], threshold: f64, resolution: f64) -> Segmentation 
     let clipped = clip(values, CLIP_SIGMAS * jitter);
     // In a short series one step touches most windows, and would pass for noise of its own size.
     let flattened = (values.len() <= SHORT_SERIES)
-        .then(|| residuals(&clipped, &levels(&clipped, PLAIN_STEP * jitter)));
+        .then(|| residuals(&clipped, &levels(&clipped, PLAIN_STEP * jitter, LEAST_COMMITS)));
     let noise = jitter.max(long_run_noise(flattened.as_ref().unwrap_or(&clipped)));
-    let levels = levels(&clipped, noise);
+    let levels = levels(&clipped, noise, LEAST_COMMITS);
+    Segmentation { levels, values: values.to_vec(), clipped, noise, threshold }.lasting()
+}
+
+/// Finds only the plain levels and gross outliers of a series of under [`LEAST_COMMITS`] values.
+///
+/// So few may look quiet by chance, so their noise is taken to be at least the `usual`.
+pub fn segment_few(values: &[f64], threshold: f64, resolution: f64, usual: f64) -> Segmentation {
+    let least_noise = LEAST_NOISE.max(resolution / 2.0).max(usual);
+    let noise = PLAIN_STEP * least_noise.max(spread_at_lag(values, 1) / SQRT_2);
+    let clipped = clip(values, CLIP_SIGMAS * noise);
+    let levels = levels(&clipped, noise, 2 * SHORTEST_LEVEL);
     Segmentation { levels, values: values.to_vec(), clipped, noise, threshold }.lasting()
 }
 
 impl Segmentation {
+    /// Whether a value is far from those around it.
+    pub fn is_outlier(&self, index: usize) -> bool {
+        self.values[index] != self.clipped[index]
+    }
+
     pub fn steps(&self) -> Vec<Step> {
         if self.levels.len() < 2 {
             return Vec::new();
@@ -159,9 +175,10 @@ impl Segmentation {
     }
 }
 
-fn levels(values: &[f64], noise: f64) -> Vec<Level> {
+/// Fewer than `least` values are one level.
+fn levels(values: &[f64], noise: f64, least: usize) -> Vec<Level> {
     let mut bounds = vec![0];
-    if values.len() >= LEAST_COMMITS {
+    if values.len() >= least {
         bounds = best_partition(values, PENALTY * noise * noise * (values.len() as f64).ln());
     }
     bounds.push(values.len());

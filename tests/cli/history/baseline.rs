@@ -157,3 +157,57 @@ fn each_commit_loses_its_warm_up_as_the_candidate_does() {
         assert_close(&row(&report)["change"], 0.2, 1e-9);
     }
 }
+
+#[test]
+fn a_short_history_has_a_latest_level_and_outliers_too() {
+    let faster = log(15, |index, noise| tpot(step(index, 7, 50.0, 40.0) * noise));
+    let stalled = log(8, |index, noise| tpot(if index == 3 { 52.0 } else { 40.0 * noise }));
+    for history in [faster, stalled] {
+        let sandbox = Sandbox::with_history(&history);
+        let report = sandbox.judge(&tpot(44.0));
+        assert_close(&row(&report)["baseline"]["value"], 0.040, 0.0004);
+        assert_eq!(row(&report)["verdict"], "regressed");
+        assert_eq!(sandbox.gate(&tpot(40.0)), 0);
+    }
+}
+
+#[test]
+fn undoing_a_fresh_speed_up_is_not_called_unchanged() {
+    for commits in [12, 40] {
+        let sandbox = Sandbox::with_history(&log(commits, |index, noise| {
+            tpot(step(index, commits - 3, 50.0, 40.0) * noise)
+        }));
+        let report = sandbox.judge(&tpot(50.0));
+        assert_close(&row(&report)["baseline"]["value"], 0.050, 0.0004);
+        assert_eq!(row(&report)["verdict"], "inconclusive");
+        assert_says(&sandbox.text(&AGAINST), "3 newest commits");
+        assert_eq!(sandbox.gate(&tpot(56.0)), 1);
+    }
+}
+
+#[test]
+fn accuracy_and_failures_that_the_branch_has_just_lost_are_inherited_too() {
+    let accuracy = |value: f64| {
+        format!(
+            "Running GSM8K evaluation: 1319 questions, 5-shot\n\nResults:\nAccuracy: {value:.3}\nInvalid responses: 0.002\n"
+        )
+    };
+    let failures = |failed: f64| {
+        block(&[("Successful requests", 200.0 - failed), ("Failed requests", failed), (TPOT, 50.0)])
+    };
+    let cases: [(&dyn Fn(f64) -> String, _, _); 2] = [
+        (&accuracy, "accuracy", [0.85, 0.78, 0.60]),
+        (&failures, "failed_requests", [0.0, 20.0, 90.0]),
+    ];
+    for (results, metric, [before, now, worse]) in cases {
+        for commits in [12, 33] {
+            let history = log(commits, |index, _| results(step(index, commits - 3, before, now)));
+            let sandbox = Sandbox::with_history(&history);
+            for (value, verdict) in [(now, "likely_regressed"), (worse, "regressed")] {
+                let report = sandbox.judge(&results(value));
+                only(&report["comparisons"], json!({"metric": metric, "verdict": verdict}));
+                assert!(has_note(&report, "baseline_moved"));
+            }
+        }
+    }
+}

@@ -5,10 +5,10 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, bail};
 use bench_diff_reports::history::Commit;
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::store::Store;
-use super::{DEFAULT_BRANCH, order, short_name};
+use super::{DEFAULT_BRANCH, copies, order, short_name};
 use crate::english::list;
 use crate::frame::{RunRecord, SeriesName};
 
@@ -49,11 +49,7 @@ impl Branch {
                 list(&branches)
             );
         }
-        // A file that was copied under another name is still one record.
-        let mut seen = HashSet::default();
-        records.retain(|record| {
-            seen.insert((record.header.commit.clone(), record.header.input_sha256.clone()))
-        });
+        copies::drop(&mut records);
 
         let series = series.into_inner().expect("no reader panicked");
         let (commits, runs, commit_of_run) = Default::default();

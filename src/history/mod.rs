@@ -8,6 +8,7 @@ mod branch;
 #[cfg(test)]
 mod calibration;
 mod configs;
+mod copies;
 mod gate;
 mod git;
 mod order;

@@ -180,3 +180,42 @@ fn standard_input_and_exports_are_recorded_too() {
         json!([0, 1, 2])
     );
 }
+
+impl Sandbox {
+    /// How many runs the newest commit has, which are the baseline of so short a history.
+    fn newest_runs(&self) -> serde_json::Value {
+        let report = self.write("pr.txt", tpot(50.0)).json(&["pr.txt", "--store", "store"]);
+        only(&report["comparisons"], json!({"metric": "tpot"}))["baseline"]["runs"].clone()
+    }
+}
+
+#[test]
+fn a_commit_that_gains_a_run_keeps_its_old_one_once() {
+    for commits in [1, 2] {
+        let old = log(commits, |_, noise| tpot(50.0 * noise));
+        let sandbox = Sandbox::with_history(&old);
+        sandbox.write("log.txt", old + &tpot(60.0)).record(&["log.txt"]);
+        assert_eq!(sandbox.newest_runs(), 2);
+    }
+}
+
+#[test]
+fn merged_stores_hold_a_shared_commit_once() {
+    let sandbox = Sandbox::with_history(&log(2, |_, noise| tpot(50.0 * noise)));
+    let other = Sandbox::with_history(&(log(2, |_, noise| tpot(50.0 * noise)) + "Done\n"));
+    for file in other.files("store") {
+        let place = sandbox.path("").join(file.strip_prefix(other.path("")).unwrap());
+        std::fs::copy(&file, place).unwrap();
+    }
+    assert_eq!((sandbox.files("store").len(), sandbox.newest_runs()), (4, json!(1)));
+}
+
+#[test]
+fn separate_inputs_that_agree_are_repeats() {
+    let sandbox = Sandbox::new();
+    for night in ["Monday", "Tuesday"] {
+        let results = format!("It is {night}\n{}", tpot(50.0));
+        sandbox.write("run.txt", results).record(&["run.txt", "--commit", "a"]);
+    }
+    assert_eq!(sandbox.newest_runs(), 2);
+}

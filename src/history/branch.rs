@@ -8,7 +8,7 @@ use bench_diff_reports::history::Commit;
 use foldhash::HashMap;
 
 use super::store::Store;
-use super::{DEFAULT_BRANCH, copies, order, short_name};
+use super::{DEFAULT_BRANCH, copies, order, short_name, spellings};
 use crate::english::list;
 use crate::frame::{RunRecord, SeriesName};
 
@@ -49,6 +49,7 @@ impl Branch {
                 list(&branches)
             );
         }
+        spellings::unify(&mut records);
         copies::drop(&mut records);
 
         let series = series.into_inner().expect("no reader panicked");

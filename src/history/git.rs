@@ -1,5 +1,6 @@
 //! What git knows about commits, if the working directory is in a repository.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
@@ -26,6 +27,17 @@ pub(super) fn look_up(names: &[&str]) -> Vec<Option<Commit>> {
 pub(super) fn branch() -> Option<String> {
     let reference = String::from_utf8(git(&["symbolic-ref", "--quiet", "HEAD"], "")?).ok()?;
     Some(reference.trim_end().strip_prefix("refs/heads/")?.to_owned())
+}
+
+/// The branches that have a commit, here or on a remote.
+pub(super) fn branches_with(id: &str) -> BTreeSet<String> {
+    let listing = git(&["for-each-ref", "--format=%(refname)", "--contains", id], "");
+    let listing = String::from_utf8_lossy(&listing.unwrap_or_default()).into_owned();
+    let branches = listing.lines().filter_map(|reference| {
+        let remote = || Some(reference.strip_prefix("refs/remotes/")?.split_once('/')?.1);
+        reference.strip_prefix("refs/heads/").or_else(remote)
+    });
+    branches.filter(|branch| *branch != "HEAD").map(str::to_owned).collect()
 }
 
 fn git(arguments: &[&str], input: &str) -> Option<Vec<u8>> {

@@ -16,6 +16,7 @@ mod provenance;
 mod record;
 mod report;
 mod silence;
+mod spellings;
 mod store;
 
 pub(crate) use baseline::compare;

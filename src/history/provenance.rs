@@ -1,13 +1,15 @@
 //! Which commit, date and branch runs belong to: from the flags, else the input, else git.
 
 use anyhow::{Context, Result, bail, ensure};
+use bench_diff_reports::{name, prose};
 use foldhash::{HashMap, HashSet};
 use jiff::Timestamp;
 
-use super::{DEFAULT_BRANCH, git};
+use super::{DEFAULT_BRANCH, git, short_name, spellings};
 use crate::english::list;
 use crate::forge::job::variable;
 use crate::frame::SourcedRun;
+use crate::note::Note;
 
 /// What the user said.
 pub(crate) struct Stated<'a> {
@@ -18,6 +20,8 @@ pub(crate) struct Stated<'a> {
 
 pub(super) struct Provenance {
     pub branch: String,
+    /// Why that branch, if it may come as a surprise.
+    pub note: Option<Note>,
     /// By the id that the runs now have.
     pub commits: HashMap<String, Lineage>,
 }
@@ -44,9 +48,23 @@ pub(super) fn settle(runs: &mut [SourcedRun], stated: &Stated) -> Result<Provena
         "which commit was measured? No input names one, and this is no git checkout. Pass --commit SHA"
     );
 
+    let in_checkout = in_git || git::look_up(&["HEAD"])[0].is_some();
+    if let Some(name) = stated.commit.filter(|name| !in_git && is_revision(name, in_checkout)) {
+        bail!(
+            "git cannot resolve --commit {name} here. Check its spelling, fetch it, or pass its SHA"
+        );
+    }
+    let found: Vec<_> = known.iter().flatten().map(|commit| commit.id.as_str()).collect();
+    let (branch, note) = match stated.branch {
+        Some(branch) => (branch.to_owned(), None),
+        None if in_git => branch_holding(&found)?,
+        None => (DEFAULT_BRANCH.to_owned(), in_checkout.then(|| unknown_to_git(&names))),
+    };
+
     let (mut ids, mut commits) = (HashMap::default(), HashMap::default());
     for (name, found) in names.iter().zip(known) {
-        let id = found.as_ref().map_or(*name, |commit| &commit.id).to_owned();
+        let id = found.as_ref().map(|commit| commit.id.clone()).or_else(|| spellings::hash(name));
+        let id = id.unwrap_or_else(|| (*name).to_owned());
         let date = stated.date.or(found.as_ref().map(|commit| commit.date));
         commits
             .insert(id.clone(), Lineage { date, parent: found.and_then(|commit| commit.parent) });
@@ -56,7 +74,7 @@ pub(super) fn settle(runs: &mut [SourcedRun], stated: &Stated) -> Result<Provena
         let marker = run.commit.as_deref().filter(|_| names.len() > 1);
         run.commit = Some(ids[marker.unwrap_or(names[0])].clone());
     }
-    Ok(Provenance { branch: branch(stated, in_git)?, commits })
+    Ok(Provenance { branch, note, commits })
 }
 
 /// The commits as the user or the inputs call them.
@@ -72,7 +90,7 @@ fn names<'a>(
     if marked.len() < 2 || marked.iter().all(is_abbreviation) {
         return Ok(vec![stated.commit.or(longest).unwrap_or("HEAD")]);
     }
-    let listed = list(marked.iter().map(|commit| super::short_name(commit)));
+    let listed = list(marked.iter().map(|commit| short_name(commit)));
     if stated.commit.is_some() {
         bail!(
             "the inputs name several commits ({listed}), which --commit would count as one. Leave it out"
@@ -88,13 +106,45 @@ fn names<'a>(
     Ok(marked.iter().map(String::as_str).collect())
 }
 
+/// Whether it is written as only git could read it, and so is no id of the user's own.
+fn is_revision(name: &str, in_checkout: bool) -> bool {
+    name.contains(['~', '^'])
+        || name.contains("@{")
+        || name.ends_with("HEAD")
+        || in_checkout && name.contains('/')
+}
+
 /// A repository that does not know the commits is some other project, and its branch says nothing.
-fn branch(stated: &Stated, in_git: bool) -> Result<String> {
-    match stated.branch {
-        Some(branch) => Ok(branch.to_owned()),
-        None if !in_git => Ok(DEFAULT_BRANCH.to_owned()),
-        None => git::branch()
-            .or_else(|| ["GITHUB_HEAD_REF", "GITHUB_REF_NAME"].into_iter().find_map(variable))
-            .context("which branch is this? Git has none checked out. Pass --branch NAME"),
+fn unknown_to_git(commits: &[&str]) -> Note {
+    let message = prose!(
+        "this git checkout does not have {}, so it gives no date or branch, and the runs go to \
+         {DEFAULT_BRANCH}. Pass --branch NAME for another.",
+        list(commits.iter().map(|commit| name(short_name(commit)))),
+    );
+    Note::new("assumed_branch", message)
+}
+
+/// The branch that is checked out, unless the commit is on one other branch instead.
+fn branch_holding(commits: &[&str]) -> Result<(String, Option<Note>)> {
+    let Some(current) = git::branch() else {
+        let branch = ["GITHUB_HEAD_REF", "GITHUB_REF_NAME"].into_iter().find_map(variable);
+        let branch =
+            branch.context("which branch is this? Git has none checked out. Pass --branch NAME")?;
+        return Ok((branch, None));
+    };
+    let holders = git::branches_with(commits[commits.len() - 1]);
+    if holders.contains(&current) {
+        return Ok((current, None));
     }
+    let (branch, reason) = match (holders.first(), holders.len(), commits.len()) {
+        (Some(only), 1, 1) => (only.clone(), "which has it"),
+        _ => (current.clone(), "all the same"),
+    };
+    let message = prose!(
+        "{} is not on {}, which is checked out. The runs go to {}, {reason}. Pass --branch NAME for another.",
+        name(short_name(commits[commits.len() - 1])),
+        name(&current),
+        name(&branch),
+    );
+    Ok((branch, Some(Note::new("assumed_branch", message))))
 }

@@ -50,13 +50,14 @@ struct Draft {
 /// `loaded` has kept its raw files.
 pub(crate) fn record(root: &Path, loaded: Loaded, stated: &Stated) -> Result<Recorded> {
     let store = Store::open(root)?;
-    let Loaded { mut runs, roster, notes, raw } = loaded;
+    let Loaded { mut runs, roster, mut notes, raw } = loaded;
     let provenance = provenance::settle(&mut runs, stated)?;
     let inputs = inputs_of_sources(&runs, &raw)?;
     configs::keep_apart(&mut runs, &roster, |source| raw[inputs[source]].name.as_deref());
     let drafts = drafts(runs, &inputs, &raw, &provenance);
 
     let branch = provenance.branch;
+    notes.extend(provenance.note);
     let mut is_new = novelty(&store, &branch, &drafts)?.into_iter();
     let (mut new, known): (Vec<_>, Vec<_>) =
         drafts.into_iter().partition(|_| is_new.next() == Some(true));

@@ -81,6 +81,20 @@ fn git_supplies_the_commit_its_date_its_parent_and_the_branch() {
     assert_eq!(history["commits"][0]["date"], "2026-03-01T12:00:00Z");
     assert_eq!(sandbox.commits(&[]), ids);
 
+    let record =
+        |commit| sandbox.run(&["record", "run.txt", "--store", "other", "--commit", commit]);
+    for unresolved in ["HEAD~9", "orgin/main"] {
+        assert_says(&record(unresolved).stderr, "cannot resolve");
+    }
+    assert!(!sandbox.path("other").exists());
+    assert_says(&record("v1.2").stderr, "does not have v1.2, so it gives no date or branch");
+    git(&["checkout", "-b", "feature"]);
+    git(&["commit", "--allow-empty", "--message", "four"]);
+    git(&["checkout", "perf/tuning"]);
+    let outcome = record("feature");
+    assert_says(&outcome.stdout, "on feature");
+    assert_says(&outcome.stderr, "is not on perf/tuning");
+
     git(&["checkout", "--detach"]);
     assert_says(&sandbox.error(&["record", "run.txt", "--store", "store"]), "--branch");
     assert_says(&sandbox.record(&["run.txt", "--commit", "of-another-project"]), "on main");
@@ -218,4 +232,15 @@ fn separate_inputs_that_agree_are_repeats() {
         sandbox.write("run.txt", results).record(&["run.txt", "--commit", "a"]);
     }
     assert_eq!(sandbox.newest_runs(), 2);
+}
+
+#[test]
+fn a_hash_is_one_commit_however_it_is_spelt() {
+    let (sandbox, full) = (Sandbox::new(), commit(0));
+    sandbox.write("run.txt", tpot(50.0));
+    for id in ["1000000", "10000001", "c001", "c0011", &full[..8], &full, &full.to_uppercase()] {
+        sandbox.record(&["run.txt", "--commit", id]);
+    }
+    assert_eq!(sandbox.commits(&[]), ["1000000", "10000001", "c001", "c0011", &full]);
+    assert_eq!(sandbox.newest_runs(), 1);
 }

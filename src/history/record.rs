@@ -1,11 +1,13 @@
 //! Adds runs to a store: one record for each commit of each input.
 
+use std::collections::BTreeSet;
 use std::fmt::Write as _;
 use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
+use bench_diff_reports::prose;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use foldhash::{HashMap, HashSet};
@@ -16,6 +18,7 @@ use super::order::parse_time;
 use super::provenance::{self, Provenance, Stated};
 use super::store::Store;
 use super::{configs, short_name};
+use crate::english::names;
 use crate::frame::stored::Header;
 use crate::frame::{Frame, SourcedRun};
 use crate::load::{Loaded, RawFile};
@@ -58,7 +61,8 @@ pub(crate) fn record(root: &Path, loaded: Loaded, stated: &Stated) -> Result<Rec
 
     let branch = provenance.branch;
     notes.extend(provenance.note);
-    let mut is_new = novelty(&store, &branch, &drafts)?.into_iter();
+    let (is_new, mut damaged) = novelty(&store, &branch, &drafts)?;
+    let mut is_new = is_new.into_iter();
     let (mut new, known): (Vec<_>, Vec<_>) =
         drafts.into_iter().partition(|_| is_new.next() == Some(true));
     let mut kept = HashSet::default();
@@ -66,7 +70,14 @@ pub(crate) fn record(root: &Path, loaded: Loaded, stated: &Stated) -> Result<Rec
     if !new.is_empty() {
         store.add(&branch, &new, |draft| &draft.name, |draft| draft.encode(&raw[draft.input]))?;
     }
-    Ok(Recorded { branch, added: tally(&new), known: tally(&known), notes })
+    damaged.retain(|name| !store.is_whole(&branch, name));
+    damaged.iter().try_for_each(|name| store.remove(&branch, name))?;
+    let tallies = (tally(&new), tally(&known));
+    new.extend(known);
+    if let Some(date) = stated.date {
+        notes.extend(kept_date(&store, &branch, &new, date)?);
+    }
+    Ok(Recorded { branch, added: tallies.0, known: tallies.1, notes })
 }
 
 fn drafts(
@@ -118,27 +129,63 @@ fn inputs_of_sources(runs: &[SourcedRun], raw: &[RawFile]) -> Result<HashMap<Arc
     sources.into_iter().map(input).collect()
 }
 
-/// Whether each draft is new to the store.
+/// Whether each draft is new to the store, and the damaged records that the drafts stand in for.
 ///
 /// A log that gains a commit every night is another input each time, so the commits of such a
-/// log are also known by their numbers. A damaged record counts as absent, and is replaced.
-fn novelty(store: &Store, branch: &str, drafts: &[Draft]) -> Result<Vec<bool>> {
+/// log are also known by their numbers. A damaged record counts as absent.
+fn novelty(store: &Store, branch: &str, drafts: &[Draft]) -> Result<(Vec<bool>, Vec<String>)> {
     let names = store.names(branch)?;
-    let mut holders: HashMap<&str, Option<&str>> = HashMap::default();
+    let mut holders: HashMap<&str, Vec<&String>> = HashMap::default();
     for name in &names {
-        holders.extend(name.rsplit('-').take(2).map(|digest| (digest, Some(name.as_str()))));
+        name.rsplit('-').take(2).for_each(|digest| holders.entry(digest).or_default().push(name));
     }
     let mut commits_of_input: HashMap<usize, usize> = HashMap::default();
     drafts.iter().for_each(|draft| *commits_of_input.entry(draft.input).or_default() += 1);
+    let (mut seen, mut damaged) = (HashSet::default(), Vec::new());
     let is_new = drafts.iter().map(|draft| {
         let digests = &draft.digests[..commits_of_input[&draft.input].min(2)];
-        let mut known = digests.iter().filter_map(|digest| holders.get(digest.as_str()));
-        let is_known = known.any(|holder| holder.is_none_or(|name| store.is_whole(branch, name)));
+        let held = digests.iter().filter_map(|digest| holders.get(digest.as_str())).flatten();
+        let held: BTreeSet<&String> = held.copied().collect();
+        let (whole, broken): (Vec<_>, Vec<_>) =
+            held.into_iter().partition(|name| store.is_whole(branch, name));
+        damaged.extend(broken.into_iter().cloned());
         // Two copies of one file are one input.
-        holders.insert(&draft.digests[0], None);
-        !is_known
+        seen.insert(&draft.digests[0]) && whole.is_empty()
     });
-    Ok(is_new.collect())
+    Ok((is_new.collect(), damaged))
+}
+
+/// Records never change, and a commit has the earliest of their dates.
+fn kept_date(
+    store: &Store,
+    branch: &str,
+    drafts: &[Draft],
+    stated: Timestamp,
+) -> Result<Option<Note>> {
+    let start = |name: &str| name.split('-').next().map(str::to_owned);
+    let starts: HashSet<_> = drafts.iter().map(|draft| start(&draft.name)).collect();
+    let commits: HashSet<_> = drafts.iter().map(|draft| &draft.header.commit).collect();
+    let mut dated: HashMap<String, Vec<_>> = HashMap::default();
+    for name in store.names(branch)?.into_iter().filter(|name| starts.contains(&start(name))) {
+        if let Some(header) = store.header(branch, &name).filter(|x| commits.contains(&x.commit)) {
+            let date = header.commit_date.as_deref().and_then(parse_time);
+            dated.entry(header.commit).or_default().push((date, store.path(branch, &name)));
+        }
+    }
+    dated.retain(|_, records| records.iter().filter_map(|(date, _)| *date).min() != Some(stated));
+    let mut files: Vec<_> =
+        dated.values().flatten().filter(|(date, _)| *date != Some(stated)).collect();
+    files.sort();
+    let Some((date, _)) = files.iter().find(|(date, _)| date.is_some()).or(files.first()) else {
+        return Ok(None);
+    };
+    let message = prose!(
+        "--date {stated} has no effect, as what is already recorded keeps its own ({}). To change \
+         it, delete {} and record the same inputs again.",
+        date.map_or("none".to_owned(), |date| date.to_string()),
+        names(files.iter().map(|(_, path)| path.display().to_string())),
+    );
+    Ok(Some(Note::new("date_kept", message)))
 }
 
 fn tally(drafts: &[Draft]) -> Tally {

@@ -81,12 +81,30 @@ impl<'a> Store<'a> {
             .collect())
     }
 
-    fn path(&self, branch: &str, name: &str) -> PathBuf {
+    pub(super) fn path(&self, branch: &str, name: &str) -> PathBuf {
         self.folder(branch).join(format!("{name}{EXTENSION}"))
     }
 
     pub(super) fn is_whole(&self, branch: &str, name: &str) -> bool {
         fs::read(self.path(branch, name)).is_ok_and(|bytes| stored::verify(&bytes).is_ok())
+    }
+
+    /// `None` if the record is damaged.
+    pub(super) fn header(&self, branch: &str, name: &str) -> Option<Header> {
+        let bytes = fs::read(self.path(branch, name)).ok()?;
+        Some(RecordReader::new(&SeriesNames::default()).read(&bytes).ok()?.0)
+    }
+
+    /// For a damaged record whose runs another one holds.
+    pub(super) fn remove(&self, branch: &str, name: &str) -> Result<()> {
+        let path = self.path(branch, name);
+        match fs::remove_file(&path) {
+            // Another writer was quicker.
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+            removed => removed.with_context(|| {
+                format!("{}: it is damaged and has been replaced. Delete it", path.display())
+            }),
+        }
     }
 
     /// Every record of a branch, or an error that names each one that cannot be read.

@@ -244,3 +244,29 @@ fn a_hash_is_one_commit_however_it_is_spelt() {
     assert_eq!(sandbox.commits(&[]), ["1000000", "10000001", "c001", "c0011", &full]);
     assert_eq!(sandbox.newest_runs(), 1);
 }
+
+#[test]
+fn a_grown_log_repairs_a_damaged_record() {
+    let results = |commits| log(commits, |_, noise| tpot(50.0 * noise));
+    let sandbox = Sandbox::with_history(&results(2));
+    std::fs::write(&sandbox.files("store")[0], "PAR1").unwrap();
+    sandbox.write("log.txt", results(3)).record(&["log.txt"]);
+    assert_eq!((sandbox.commits(&[]).len(), sandbox.files("store").len()), (3, 3));
+}
+
+#[test]
+fn a_corrected_date_says_which_file_keeps_the_old_one() {
+    let sandbox = Sandbox::new();
+    sandbox.write("run.txt", tpot(50.0));
+    let record = |date| {
+        sandbox
+            .run(&["record", "run.txt", "--store", "store", "--commit", "a", "--date", date])
+            .stderr
+    };
+    assert_eq!([record("2062-01-01"), record("2062-01-01")], ["", ""]);
+    let (note, file) = (record("2026-01-01"), sandbox.files("store").remove(0));
+    assert_says(&note, "keeps its own (2062-01-01T00:00:00Z)");
+    assert_says(&note, file.file_name().unwrap().to_str().unwrap());
+    std::fs::remove_file(file).unwrap();
+    assert_eq!(record("2026-01-01"), "");
+}

@@ -7,7 +7,7 @@ use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use rayon::prelude::*;
 
@@ -19,6 +19,8 @@ const VERSION: u32 = 1;
 const VERSION_KEY: &str = "store_version=";
 const BRANCH_KEY: &str = "branch=";
 const EXTENSION: &str = ".parquet";
+/// What file systems allow.
+const LONGEST_NAME: usize = 255;
 /// What Hive-style readers decode in a folder's name.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
@@ -73,7 +75,14 @@ impl<'a> Store<'a> {
 
     /// The names of a branch's records, without their extension.
     pub(super) fn names(&self, branch: &str) -> Result<Vec<String>> {
-        let names = names_in(&self.folder(branch))?;
+        let folder = self.folder(branch);
+        let length = folder.file_name().unwrap_or_default().len();
+        ensure!(
+            length <= LONGEST_NAME,
+            "the branch `{branch}` has too long a name for a store: its folder's would take \
+             {length} bytes, and {LONGEST_NAME} is the most. Pass a shorter one with --branch"
+        );
+        let names = names_in(&folder)?;
         Ok(names
             .iter()
             .filter_map(|name| name.strip_suffix(EXTENSION))

@@ -130,6 +130,9 @@ fn a_branch_may_have_any_name() {
     branches
         .iter()
         .for_each(|branch| assert_eq!(sandbox.commits(&["--branch", branch]), [*branch]));
+    let long =
+        ["record", "run.txt", "--store", "store", "--commit", "a", "--branch", &"吞".repeat(30)];
+    assert_says(&sandbox.error(&long), "Pass a shorter one with --branch");
     assert_eq!(sandbox.files("store/store_version=1").len(), branches.len());
     assert_says(&sandbox.error(&["history", "--store", "store"]), "Choose with --branch: ..");
     assert_says(&sandbox.error(&["history", "--store", "absent"]), "bench-diff record");

@@ -58,7 +58,15 @@ pub(crate) fn publish(target: &Target, body: &str, progress: &dyn Fn(&str)) -> R
     let (key, author) = (target.key, target.author);
     let place = format!("{repository}#{number}");
     match (Sticky { client: &client, repository: &repository, number, key, author }).post(body) {
-        Ok(posted) => progress(&describe(&posted, &place)),
+        Ok(posted) => {
+            progress(&describe(&posted, &place));
+            if let Some(failure) = posted.twin_failure {
+                progress(&format!(
+                    "a second comment may be left until the next run: {}",
+                    failure.detail
+                ));
+            }
+        }
         Err(failure) if failure.cause == Cause::Forbidden && event.is_untrusted() => {
             progress(READ_ONLY);
         }

@@ -1,5 +1,7 @@
 //! One comment that keeps itself up to date, known by its marker and its author.
 
+use std::time::Duration;
+
 use serde::Deserialize;
 use ureq::http::Method;
 
@@ -8,6 +10,14 @@ use super::failure::{Cause, Failure};
 
 /// Who writes with a workflow's own token, which may not ask for its name.
 const ACTIONS_BOT: &str = "github-actions[bot]";
+
+/// GitHub may store a comment some seconds after it has given up on the request. These are the
+/// pauses before each look for it, unless the server names a shorter one.
+const PAUSES_BEFORE_LOOKS: [Duration; 3] =
+    [Duration::ZERO, Duration::from_secs(2), Duration::from_secs(3)];
+/// It has no marker, so later runs leave it alone.
+const SUPERSEDED: &str =
+    "This bench-diff report is out of date. An earlier comment has the current one.";
 
 /// The hidden first line of the comment that belongs to `key`.
 pub(crate) fn marker(key: &str) -> String {
@@ -34,6 +44,8 @@ pub(super) struct Posted {
     pub url: Option<String>,
     /// Who the comment turned out to be by, if the next run would look for somebody else.
     pub unexpected_author: Option<String>,
+    /// Why a second comment of ours may be left.
+    pub twin_failure: Option<Failure>,
 }
 
 #[derive(Deserialize)]
@@ -54,24 +66,54 @@ impl Sticky<'_> {
     pub(super) fn post(&self, body: &str) -> Result<Posted, Failure> {
         let marked = self.marked_comments()?;
         let author = self.author()?;
-        let done = |action, comment: &Comment| Posted {
+        let done = |action, comment: &Comment, twins: Result<(), Failure>| Posted {
             action,
             url: comment.html_url.clone(),
             unexpected_author: (comment.user.as_ref())
                 .filter(|_| !comment.is_by(&author))
                 .map(|user| user.login.clone()),
+            twin_failure: twins.err(),
         };
-        if let Some(ours) = marked.iter().find(|comment| comment.is_by(&author)) {
-            if ours.says(body) {
-                return Ok(done(Action::Kept, ours));
-            }
-            match self.update(ours.id, body) {
+        let ours: Vec<_> = marked.iter().filter(|comment| comment.is_by(&author)).collect();
+        for (index, comment) in ours.iter().enumerate() {
+            let action = if comment.says(body) { Action::Kept } else { Action::Updated };
+            match (action == Action::Updated).then(|| self.update(comment.id, body)) {
                 // It was deleted after we listed it.
-                Err(failure) if failure.cause == Cause::NotFound => {}
-                updated => return updated.map(|()| done(Action::Updated, ours)),
+                Some(Err(failure)) if failure.cause == Cause::NotFound => {}
+                Some(Err(failure)) => return Err(failure),
+                _ => return Ok(done(action, comment, self.retire(&ours[index + 1..], comment))),
             }
         }
-        Ok(done(Action::Created, &self.create(body, &marked)?))
+        let (created, lost) = self.create(body, &marked)?;
+        let Some(lost) = lost else { return Ok(done(Action::Created, &created, Ok(()))) };
+        // The lost request may have been carried out after all.
+        pause(PAUSES_BEFORE_LOOKS[1], &lost);
+        Ok(match self.arrivals(body, &marked) {
+            Ok(arrived) => {
+                let login = created.user.as_ref().map_or(&author, |user| &user.login);
+                let ours: Vec<_> = arrived.iter().filter(|comment| comment.is_by(login)).collect();
+                let (first, twins) =
+                    ours.split_first().map_or((&created, &[][..]), |(a, b)| (*a, b));
+                done(Action::Created, first, self.retire(twins, first))
+            }
+            Err(failure) => done(Action::Created, &created, Err(failure)),
+        })
+    }
+
+    /// Deletes the copies of the comment that is `kept`. Any other twin is edited instead, which
+    /// leaves its text in GitHub's history of edits.
+    fn retire(&self, twins: &[&Comment], kept: &Comment) -> Result<(), Failure> {
+        for twin in twins {
+            let delete = || self.client.send(Method::DELETE, &self.comment_path(twin.id), None);
+            if twin.says(kept.text()) && delete().is_ok() {
+                continue;
+            }
+            match self.update(twin.id, SUPERSEDED) {
+                Err(failure) if failure.cause == Cause::NotFound => {}
+                updated => updated?,
+            }
+        }
+        Ok(())
     }
 
     fn author(&self) -> Result<String, Failure> {
@@ -98,35 +140,72 @@ impl Sticky<'_> {
         Ok(comments)
     }
 
+    fn comment_path(&self, id: u64) -> String {
+        format!("/repos/{}/issues/comments/{id}", self.repository)
+    }
+
     fn update(&self, id: u64, body: &str) -> Result<(), Failure> {
-        let path = format!("/repos/{}/issues/comments/{id}", self.repository);
+        let path = self.comment_path(id);
         self.client.retry(|| self.client.send(Method::PATCH, &path, Some(&payload(body))))?;
         Ok(())
     }
 
-    /// A request whose reply was lost may have been carried out, so this looks for a comment
-    /// that is not among the `earlier` ones before it sends another.
-    fn create(&self, body: &str, earlier: &[Comment]) -> Result<Comment, Failure> {
-        let is_new = |comment: &Comment| earlier.iter().all(|old| old.id != comment.id);
-        let mut maybe_stored = false;
+    /// A request whose reply was lost may have been carried out, so this looks for its comment
+    /// before it sends another or gives up. Also returns the failure of one that may yet be.
+    fn create(
+        &self,
+        body: &str,
+        earlier: &[Comment],
+    ) -> Result<(Comment, Option<Failure>), Failure> {
+        let (mut lost, mut sent) = (None, 0);
         let created = self.client.retry(|| {
-            if maybe_stored {
+            if let Some(lost) = &lost {
                 // Listing has had its own retries, so its failure ends ours.
-                let mut marked = match self.marked_comments() {
-                    Ok(marked) => marked.into_iter(),
-                    Err(failure) => return Ok(Err(failure)),
-                };
-                if let Some(stored) = marked.find(|comment| is_new(comment) && comment.says(body)) {
-                    return Ok(Ok(stored));
+                if let Some(found) = self.await_arrival(body, earlier, lost).transpose() {
+                    return Ok(found);
                 }
             }
             let reply = self.client.send(Method::POST, &self.comments_path(), Some(&payload(body)));
-            maybe_stored |=
-                reply.as_ref().is_err_and(|failure| failure.cause == Cause::Unavailable);
+            sent += 1;
+            if let Some(failure) = reply.as_ref().err().filter(|x| x.cause == Cause::Unavailable) {
+                lost = Some(failure.clone());
+            }
             Ok(reply?.json())
         });
-        created?
+        let comment = match (created, &lost) {
+            (Err(failure), Some(lost)) => {
+                self.await_arrival(body, earlier, lost).ok().flatten().ok_or(failure)?
+            }
+            (created, _) => created??,
+        };
+        Ok((comment, lost.filter(|_| sent > 1)))
     }
+
+    fn await_arrival(
+        &self,
+        body: &str,
+        earlier: &[Comment],
+        lost: &Failure,
+    ) -> Result<Option<Comment>, Failure> {
+        for length in PAUSES_BEFORE_LOOKS {
+            pause(length, lost);
+            if let Some(stored) = self.arrivals(body, earlier)?.into_iter().next() {
+                return Ok(Some(stored));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The comments that say `body` and are not among the `earlier` ones, oldest first.
+    fn arrivals(&self, body: &str, earlier: &[Comment]) -> Result<Vec<Comment>, Failure> {
+        let mut comments = self.marked_comments()?;
+        comments.retain(|new| new.says(body) && earlier.iter().all(|old| old.id != new.id));
+        Ok(comments)
+    }
+}
+
+fn pause(length: Duration, lost: &Failure) {
+    std::thread::sleep(lost.wait.map_or(length, |named| named.min(length)));
 }
 
 fn payload(body: &str) -> String {

@@ -304,6 +304,42 @@ fn a_lost_reply_leaves_exactly_one_comment() {
 }
 
 #[test]
+fn a_comment_that_is_stored_late_is_awaited_or_its_twin_removed() {
+    for (requests, writes) in
+        [(2, &["POST"][..]), (3, &["POST", "POST", "DELETE"]), (4, &["POST", "POST", "DELETE"])]
+    {
+        let job = Job::new();
+        job.github.on("POST", Fault::StoredLate(bad_gateway(), requests));
+        job.run(&[], 0);
+        assert_eq!(job.github.writes(), writes);
+        job.assert_one_report();
+    }
+}
+
+#[test]
+fn it_looks_once_more_after_its_last_try() {
+    let job = Job::new();
+    (0..3).for_each(|_| job.github.on("POST", Fault::Refuse(bad_gateway())));
+    job.github.on("POST", Fault::AfterStoring(bad_gateway()));
+    job.run(&[], 0);
+    job.assert_one_report();
+}
+
+#[test]
+fn a_later_run_retires_its_own_twins_and_nobody_elses() {
+    let job = Job::new();
+    let (old, other) = (format!("{MARKER}\nold"), format!("{MARKER}\nother"));
+    for (author, body) in [(BOT, &old), (BOT, &old), (BOT, &other), ("somebody", &old)] {
+        job.github.state().add(Some(author), Some(body));
+    }
+    job.run(&[], 0);
+    job.run(&[], 0);
+    assert_eq!(job.github.writes(), ["PATCH", "DELETE", "PATCH"]);
+    let bodies = job.github.bodies();
+    assert!(is_report(&bodies[0]) && bodies[1].contains("out of date") && bodies[2] == old);
+}
+
+#[test]
 fn it_follows_a_renamed_repository() {
     let job = Job::new();
     let location = format!("{}/repos/{REPOSITORY}/issues/7/comments", job.github.url());

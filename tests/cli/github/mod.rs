@@ -39,6 +39,8 @@ pub struct State {
     pub comments: Vec<Value>,
     origin: String,
     faults: Vec<(&'static str, Fault)>,
+    /// A comment's body, and the number of exchanges after which it appears.
+    late: Option<(Value, usize)>,
     exchanges: Vec<Value>,
 }
 
@@ -48,6 +50,8 @@ pub enum Fault {
     Refuse(Reply),
     /// It is carried out, and then this is the reply.
     AfterStoring(Reply),
+    /// This is the reply, and it is carried out only after so many further requests.
+    StoredLate(Reply, usize),
     Stall {
         stored: bool,
     },
@@ -190,12 +194,19 @@ impl State {
     }
 
     fn answer(&mut self, method: &str, path: &str, body: &Value) -> Option<Reply> {
+        if let Some((body, _)) = self.late.take_if(|(_, due)| *due <= self.exchanges.len()) {
+            self.add(Some(BOT), body.as_str());
+        }
         let scripted = self.faults.iter().position(|(on, _)| *on == method);
         match scripted.map(|index| self.faults.remove(index).1) {
             None => Some(self.route(method, path, body)),
             Some(Fault::Refuse(reply)) => Some(reply),
             Some(Fault::AfterStoring(reply)) => {
                 self.route(method, path, body);
+                Some(reply)
+            }
+            Some(Fault::StoredLate(reply, requests)) => {
+                self.late = Some((body["body"].clone(), self.exchanges.len() + 1 + requests));
                 Some(reply)
             }
             Some(Fault::Stall { stored }) => {
@@ -225,6 +236,10 @@ impl State {
                 Some(Reply::new(201, self.add(Some(author), body["body"].as_str())))
             }
             ("PATCH", ["issues", "comments", id]) => self.edit(id, body),
+            ("DELETE", ["issues", "comments", id]) => {
+                let index = self.comments.iter().position(|x| x["id"].as_u64() == id.parse().ok());
+                index.map(|index| self.comments.remove(index)).map(|_| Reply::new(204, Value::Null))
+            }
             ("GET", ["pulls", n]) if *n == number => Some(Reply::new(200, self.pull())),
             ("GET", ["pulls"]) => {
                 let pull = self.pull();

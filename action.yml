@@ -6,7 +6,7 @@ branding:
 
 inputs:
   candidate:
-    description: The candidate's results. One file, directory or glob a line.
+    description: The candidate's results. One file, directory or glob a line, with `NAME=` in front for a named config.
     required: true
   baseline:
     description: The baseline's results, likewise. Leave it out with `store`, or if `candidate` holds both sides.
@@ -140,8 +140,27 @@ runs:
         [ "$COMMENT" != false ] || words+=(--dry-run)
         add_lines "" "$ARGUMENTS"
         words+=(--)
-        add_lines baseline= "$BASELINE"
-        if [ -n "$BASELINE$STORE" ]; then add_lines candidate= "$CANDIDATE"; else add_lines "" "$CANDIDATE"; fi
+        # NAME=PATH, unless that is itself a path.
+        has_name() { [[ $1 == ?*=* && ! -e $1 ]] && ! compgen -G "./$1" > /dev/null && ! compgen -G "/$1" > /dev/null; }
+        add_side() {
+          while read -r line; do
+            if [ -z "$line" ]; then continue
+            elif ! has_name "$line"; then words+=("$1=$line")
+            # A store knows a config by its name. Otherwise both sides may have the same one.
+            elif [ -n "$STORE" ]; then words+=("$line")
+            else words+=("$1 $line")
+            fi
+          done <<< "$2"
+        }
+        first=${#words[@]}
+        add_side baseline "$BASELINE"
+        for word in "${words[@]:first}"; do
+          if [ "${word%%=*}" != "${words[first]%%=*}" ]; then
+            echo "::error::The input 'baseline' names several configs, but a comparison has one baseline. Use a job for each, or a store."
+            exit 2
+          fi
+        done
+        if [ -n "$BASELINE$STORE" ]; then add_side candidate "$CANDIDATE"; else add_lines "" "$CANDIDATE"; fi
 
         status=0
         printed=$("$BINARY" comment "${words[@]}") || status=$?

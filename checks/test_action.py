@@ -182,6 +182,33 @@ def test_it_judges_one_run_against_a_store(runner, bench_diff):
     assert "8 commits" in runner.comments()[0]
 
 
+def test_a_named_config_meets_its_own_history(runner, bench_diff):
+    for name, seconds in [("h100", 1), ("a100", 2)]:
+        log = "".join(
+            f"Commit {n}{'a' * 39}\nAvg latency: {seconds}.00 seconds\n" for n in range(8)
+        )
+        record = [bench_diff, "record", f"{name}=-", "--store=store"]
+        subprocess.run(record, cwd=runner.folder, input=log, text=True, check=True)
+    (runner.folder / "pr.txt").write_text("Avg latency: 1.50 seconds\n")
+    for name, verdict in [("h100", "regressed"), ("a100", "improved")]:
+        runner.run(binary=bench_diff, candidate=f"{name}=pr.txt", store="store")
+        assert runner.output("verdict") == verdict
+
+
+def test_sides_stay_apart_whatever_their_names(runner, bench_diff):
+    for old, new in [("h100", "h100"), ("pr", "main")]:
+        baseline, candidate = f"{old}={REGRESSED['baseline']}", f"{new}={REGRESSED['candidate']}"
+        assert runner.run(binary=bench_diff, baseline=baseline, candidate=candidate) == 1
+    several = f"h100={IMPROVED['baseline']}a100={IMPROVED['baseline']}"
+    assert runner.run(binary=bench_diff, baseline=several, candidate=IMPROVED["candidate"]) == 2
+
+
+def test_a_path_with_an_equals_sign_is_no_name(runner, bench_diff):
+    for name in ["tp=2.txt", "run=1.txt"]:
+        shutil.copy(runner.folder / IMPROVED["candidate"], runner.folder / name)
+    assert runner.run(binary=bench_diff, **REGRESSED | {"baseline": "tp=2.txt\nrun=*.txt"}) == 1
+
+
 def test_an_error_fails_the_job_whatever_the_gate(runner, bench_diff):
     assert runner.run(binary=bench_diff, candidate="absent.txt", fail_on="never") == 2
     assert runner.run(binary="absent", **IMPROVED) == 2

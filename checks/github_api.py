@@ -75,6 +75,8 @@ def violations(exchange):
         yield from body_faults(exchange["body"], operation["requestBody"])
     if reply := exchange["reply"]:
         listed = operation["responses"].get(str(reply["status"]))
+        if listed and reply["status"] == 204:
+            return
         if listed or reply["status"] >= 300:
             yield from body_faults(reply["body"], listed or ANY_FAILURE)
         else:

@@ -1,6 +1,6 @@
 //! Seeded simulations of the change-point finder on series whose steps are known.
 
-use bench_diff_stats::changepoint::{LEAST_COMMITS, SHORTEST_LEVEL, Step, segment};
+use bench_diff_stats::changepoint::{LEAST_COMMITS, SHORTEST_LEVEL, Step, segment, segment_few};
 use fastrand::Rng;
 
 const THRESHOLD: f64 = 0.029_56; // ln(1.03)
@@ -164,5 +164,26 @@ fn a_steep_climb_is_still_found() {
     for _ in 0..100 {
         let steps = steps(&stretches(&mut rng, &shape));
         assert!(steps.iter().any(|step| step.at >= 38 && step.after - step.before > step.margin));
+    }
+}
+
+#[test]
+fn levels_of_any_series_adjoin_last_and_differ_by_the_threshold() {
+    let mut rng = Rng::with_seed(13);
+    for case in 0..5000 {
+        let stretch = |_| (rng.usize(1..9), [0.5, 0.95, 1.0, 1.04, 1.2, 3.0][rng.usize(..6)]);
+        let shape: Vec<_> = (0..=case % 12).map(stretch).collect();
+        let values = stretches(&mut rng, &shape);
+        let levels = if values.len() < LEAST_COMMITS {
+            segment_few(&values, THRESHOLD, 0.0, 0.014).levels
+        } else {
+            segment(&values, THRESHOLD, 0.0).levels
+        };
+        assert!(levels.last().is_some_and(|level| level.mean.is_finite()), "{shape:?}");
+        for pair in levels.windows(2) {
+            assert_eq!(pair[0].range.end, pair[1].range.start, "{shape:?}");
+            assert!(pair.iter().all(|level| level.range.len() >= SHORTEST_LEVEL), "{shape:?}");
+            assert!((pair[1].mean - pair[0].mean).abs() >= THRESHOLD, "{shape:?}");
+        }
     }
 }

@@ -75,6 +75,11 @@ impl<'a> Findings<'a> {
         self.claim_preamble(span);
     }
 
+    /// Marks parts of a claim that nothing was read from.
+    pub fn leave_unread(&mut self, spans: Vec<Range<usize>>) {
+        self.passed_over.extend(spans);
+    }
+
     /// The stretches that nothing was read from, in order.
     pub fn unread(&mut self) -> Vec<Range<usize>> {
         let mut unread = self.gaps();

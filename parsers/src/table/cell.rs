@@ -47,6 +47,10 @@ impl<'a> Cell<'a> {
         Self { text: "", at, scale: None }
     }
 
+    pub(super) fn span(&self) -> std::ops::Range<usize> {
+        self.at..self.at + self.text.len()
+    }
+
     /// Whether it says `name`, whatever the letter case, spaces and underscores.
     pub fn is(&self, name: &str) -> bool {
         fn letters(text: &str) -> impl Iterator<Item = u8> {

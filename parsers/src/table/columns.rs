@@ -1,15 +1,11 @@
 //! What each column of a table that no tool claims is for.
 
+use super::derived::{MAX_PEERS, is_derived};
 use super::{Cell, Table};
 use crate::labels::{Key, Label};
 use crate::outline::{Meaning, names_a_side};
 use crate::text::{ahead, is_among, squeeze};
 use crate::units::Scale;
-
-/// Words of a column or a row that is computed from others.
-const DERIVED: &str = "change diff difference delta δ speedup improvement improve gain vs relative rel best worst \
-    reduction increase regression faster slower ratio winner";
-const CHINESE_DERIVED: [&str; 8] = ["提升", "变化", "差异", "加速", "收益", "降低", "下降", "对比"];
 
 #[derive(Debug, Clone)]
 pub(super) enum Column {
@@ -35,21 +31,6 @@ pub(super) struct Values {
     pub group: String,
     /// The part that names the metric, its statistic or its unit.
     pub label: String,
-}
-
-pub(super) fn is_derived(text: &str) -> bool {
-    let lower = text.to_lowercase();
-    let mut words = lower.split(|c: char| !c.is_alphanumeric());
-    let is_quotient = lower
-        .split_once('/')
-        .is_some_and(|(a, b)| names_a_side(a) && names_a_side(b) && !a.ends_with('w'));
-    // "With the change" is a side.
-    let is_side =
-        words.clone().next().is_some_and(|first| is_among("with without before after", first));
-    words.any(|word| is_among(DERIVED, word) && !(is_side && word == "change"))
-        || CHINESE_DERIVED.iter().any(|word| text.contains(word))
-        || is_quotient
-        || text == "%"
 }
 
 /// One column's header and cells.
@@ -91,6 +72,14 @@ impl<'a> Survey<'_, 'a> {
         let mut cells =
             self.table.rows.iter().map(|row| row[self.index].text).filter(|text| !text.is_empty());
         cells.next().is_some_and(|first| cells.any(|text| text != first))
+    }
+
+    fn is_derived(&self) -> bool {
+        let lines = self.table.rows.iter().map(|row| {
+            let before = &row[self.index.saturating_sub(MAX_PEERS)..self.index];
+            (row[self.index], before.to_vec())
+        });
+        is_derived(self.header, lines, self.table.comma)
     }
 
     fn is_metric(&self) -> bool {
@@ -194,7 +183,7 @@ fn column(survey: &Survey, metrics: Option<usize>, leading: usize) -> Column {
         _ if survey.cells().next().is_none() => Column::Skipped,
         _ if is_among("unit units 单位", header) => Column::Units,
         _ if is_leading && survey.cells().all(is_stat) => Column::Stats,
-        _ if is_derived(header) && !is_leading || survey.cells().all(is_signed) => Column::Skipped,
+        _ if !is_leading && survey.is_derived() || survey.cells().all(is_signed) => Column::Skipped,
         Some(Key::Ignored) => Column::Skipped,
         Some(Key::Param("request_rate")) if metrics.is_none_or(|_| is_leading) => Column::Key,
         Some(_) if is_leading || !survey.is_numeric() || metrics.is_none() && !has_unit => {

@@ -1,10 +1,13 @@
 //! Tables that people and scripts make: metrics by variants, variants by metrics, or
 //! workloads by variants.
 
+use std::ops::Range;
+
 use foldhash::{HashMap, HashSet};
 
 use super::cell::{Reading, Separator};
-use super::columns::{Column, Values, columns, is_derived};
+use super::columns::{Column, Values, columns};
+use super::derived::{MAX_PEERS, is_derived};
 use super::restated::Known;
 use super::{Cell, Table};
 use crate::Scalar;
@@ -41,6 +44,8 @@ struct Dealer<'t, 'a> {
     title: Option<&'a str>,
     /// A cell that has digits, but no number that can be read.
     unreadable: Option<Cell<'a>>,
+    /// The rows and cells that are derived, or say nothing about a run.
+    left_out: Vec<Range<usize>>,
 }
 
 /// Reads the tables that hold a known metric and do not restate other results. With
@@ -88,6 +93,7 @@ impl<'t, 'a> Dealer<'t, 'a> {
             title: None,
             labels: Labels::default(),
             unreadable: None,
+            left_out: Vec::new(),
         };
         let mut keys: Vec<Cell> = table.header.iter().map(|cell| Cell::empty(cell.at)).collect();
         let mut seen = HashMap::default();
@@ -101,7 +107,9 @@ impl<'t, 'a> Dealer<'t, 'a> {
                 .zip(row)
                 .filter(|(_, cell)| !cell.text.is_empty())
                 .for_each(|(key, cell)| *key = *cell);
-            if !dealer.is_summary(row) {
+            if dealer.is_summary(number) {
+                dealer.left_out.push(row[0].at..row[row.len() - 1].span().end);
+            } else {
                 let identity = dealer.identity(&keys, number, &mut seen);
                 dealer.deal_row(row, &keys, &identity);
             }
@@ -123,7 +131,16 @@ impl<'t, 'a> Dealer<'t, 'a> {
     }
 
     /// Whether a row is computed from others: their mean, or the change between two.
-    fn is_summary(&self, row: &[Cell<'a>]) -> bool {
+    fn is_summary(&self, number: usize) -> bool {
+        let row = &self.table.rows[number];
+        let above = &self.table.rows[number.saturating_sub(MAX_PEERS)..number];
+        let is_derived = |name: &str| {
+            let results =
+                (0..row.len()).filter(|&index| matches!(self.columns[index], Column::Values(_)));
+            let lines =
+                results.map(|index| (row[index], above.iter().map(|row| row[index]).collect()));
+            is_derived(name, lines, self.table.comma)
+        };
         let is_total = |text: &str| {
             is_among("total overall all geomean 总计 合计", text)
                 || text.len() < 24 && self.labels.read(text).is_stat()
@@ -202,6 +219,9 @@ impl<'t, 'a> Dealer<'t, 'a> {
     fn deal_row(&mut self, row: &[Cell<'a>], keys: &[Cell<'a>], identity: &str) {
         let context = self.context(keys);
         for (index, cell) in row.iter().enumerate() {
+            if matches!(self.columns[index], Column::Skipped) {
+                self.left_out.push(cell.span());
+            }
             let Column::Values(values) = &self.columns[index] else { continue };
             let (group, label) = (values.group.clone(), self.label(values, keys));
             let Some((readings, separator)) = cell.readings(self.table.comma) else {
@@ -283,6 +303,7 @@ impl<'t, 'a> Dealer<'t, 'a> {
 
     /// `follows` is whether another such table stands just above, with no heading between.
     fn push(self, findings: &mut Findings<'a>, follows: bool) {
+        findings.leave_unread(self.left_out);
         if let Some(cell) = self.unreadable {
             let message = "a table has cells that could not be read as a number, and they were left out; give each number a cell of its own";
             findings.note("unreadable_cell", message, Some(excerpt(cell.text)), cell.at);

@@ -3,6 +3,7 @@
 mod cell;
 mod columns;
 mod delimited;
+mod derived;
 pub(crate) mod generic;
 mod pipes;
 mod restated;

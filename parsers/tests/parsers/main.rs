@@ -5,6 +5,7 @@ mod custom;
 mod damaged;
 mod fixtures;
 mod headings;
+mod misreads;
 mod pastes;
 mod rows;
 mod samples;

@@ -2,6 +2,8 @@
 
 use crate::Position;
 
+pub(crate) const TWO_VALUES: &str = "each row holds two values side by side; make it a Markdown table, or put one result under the other";
+
 /// A file that could not be read. Its text gives the fault and the remedy;
 /// the caller adds the file's name and [`Error::position`].
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]

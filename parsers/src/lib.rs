@@ -11,6 +11,7 @@ mod error;
 mod explain;
 mod fallback;
 mod fields;
+mod figure;
 mod findings;
 mod formats;
 mod json;

@@ -78,7 +78,7 @@ fn find(findings: &mut Findings, custom: &[CustomFormat]) -> Result<(), Error> {
     records::name_quoted_runs(findings);
     if findings.excuse.is_none()
         && findings.drafts.iter().all(|draft| draft.is_tentative)
-        && guess(findings)
+        && guess(findings)?
     {
         outline = Outline::of(findings);
     }
@@ -103,9 +103,9 @@ fn read_tables(findings: &mut Findings) -> Result<(), Error> {
 }
 
 /// Starts again with the fallback, and keeps its findings if they are more. Says whether it did.
-fn guess(findings: &mut Findings) -> bool {
+fn guess(findings: &mut Findings) -> Result<bool, Error> {
     let mut guessed = Findings::new(findings.source);
-    fallback::read(&mut guessed);
+    fallback::read(&mut guessed)?;
     if guessed.drafts.is_empty() {
         let mut tables = table::with_bars(&mut guessed);
         if tables.is_empty() {
@@ -124,5 +124,5 @@ fn guess(findings: &mut Findings) -> bool {
         guessed.is_guess = true;
         *findings = guessed;
     }
-    is_better
+    Ok(is_better)
 }

@@ -7,7 +7,7 @@ use crate::console::Hit;
 use crate::draft::Draft;
 use crate::text::{Comma, Number, ahead, behind, offset_in, squeeze, strip_phrase_end};
 use crate::units::{Quantity, Scale};
-use crate::{Text, Unit, catalogue, outline};
+use crate::{Text, Unit, catalogue, figure, outline};
 
 /// No label is longer, with its unit.
 const LABEL_BYTES: usize = 120;
@@ -237,7 +237,7 @@ impl<'a> Rows<'a> {
     fn read_value(&mut self, row: &mut Row<'a>) -> Option<()> {
         let rest = self.text[row.end..].trim_start_matches([' ', '\t', '*', '`']);
         let start = offset_in(self.text, rest);
-        let Some((number, len)) = Number::prefix(rest, self.comma) else {
+        let Some((number, len)) = self.number(row, rest) else {
             let rest = ahead(rest, 0, 200);
             row.word = &rest[..rest.find(char::is_whitespace).unwrap_or(rest.len())];
             row.end = start + row.word.len();
@@ -251,15 +251,37 @@ impl<'a> Rows<'a> {
         }
         let wanted = row.metric().map(|_| row.scale.unit).filter(|&unit| unit != Unit::Count);
         if let Some(wanted) = wanted
-            && !row.label.ends_with(')')
-            && let Some((scale, len)) = Scale::prefix(&rest[len..])
-            && scale.unit != Unit::Count
+            && let Some((scale, len)) = trailing_unit(&rest[len..])
         {
-            (scale.unit == wanted || wanted == Unit::Number).then_some(())?;
-            (row.scale, row.end, row.has_trailing_unit) = (scale, row.end + len, true);
+            let is_first_unit = !row.label.ends_with(')');
+            if scale.unit == wanted || is_first_unit && wanted == Unit::Number {
+                (row.scale, row.end, row.has_trailing_unit) = (scale, row.end + len, is_first_unit);
+            } else if is_first_unit {
+                return None;
+            }
         }
         Some(())
     }
+
+    fn number(&self, row: &Row, text: &str) -> Option<(Number, usize)> {
+        let (number, len) = figure::prefix(text, self.comma)?;
+        // `181 175` may be two values, where the tool prints decimals.
+        let is_doubtful = number.decimals() == 0
+            && row.scale.unit != Unit::Count
+            && text[..len].contains(' ')
+            && !text[..len].contains(char::is_alphabetic);
+        if is_doubtful { Number::prefix(text, self.comma) } else { Some((number, len)) }
+    }
+}
+
+fn trailing_unit(text: &str) -> Option<(Scale, usize)> {
+    let word = text.trim_start_matches([' ', '\t']);
+    word.starts_with(|c: char| c.is_alphabetic() || c == '%').then_some(())?;
+    let (scale, len) = Scale::prefix(text).filter(|(scale, _)| scale.unit != Unit::Count)?;
+    // In collapsed text, `Min TTFT` is the next label.
+    let is_label = text[..len].trim_start().eq_ignore_ascii_case("min")
+        && text[len..].trim_start_matches(' ').starts_with(char::is_alphabetic);
+    (!is_label).then_some((scale, len))
 }
 
 fn starts_word(before: &str) -> bool {

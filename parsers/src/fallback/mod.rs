@@ -8,6 +8,7 @@ pub(crate) mod pairs;
 mod text;
 
 use crate::Unit;
+use crate::error::Error;
 use crate::fields::{Content, Field};
 use crate::findings::Findings;
 use crate::formats::{Format, Reader};
@@ -25,11 +26,9 @@ pub(crate) const JSON: Format = Format {
     reader: Reader::Elsewhere,
 };
 
-pub(crate) fn read(findings: &mut Findings) {
+pub(crate) fn read(findings: &mut Findings) -> Result<(), Error> {
     json::read(findings);
-    if findings.drafts.is_empty() {
-        text::read(findings);
-    }
+    if findings.drafts.is_empty() { text::read(findings) } else { Ok(()) }
 }
 
 /// Whether fields with unknown labels look like measurements. `items` is how many

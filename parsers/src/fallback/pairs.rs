@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use crate::Unit;
 use crate::fields::{Content, Field, Labels};
 use crate::labels::{Key, Label};
+use crate::outline::names_a_side;
 use crate::text::{Comma, Number, ahead, behind, offset_in};
 use crate::units::Scale;
+use crate::{Unit, figure};
 
 /// A longer stretch before a number is a sentence, not a label.
 const MAX_WORDS: usize = 7;
@@ -14,6 +15,8 @@ const MAX_WORDS: usize = 7;
 pub(crate) struct Pair {
     pub field: Field,
     pub span: Range<usize>,
+    /// Whether a second value follows, as in `700 -> 500 tok/s`.
+    pub is_double: bool,
 }
 
 /// Reads the pairs of successive lines.
@@ -52,8 +55,11 @@ impl<'a> Pairs<'a> {
                 _ => None,
             };
             at += 1;
-            if let Some(pair) = pair {
-                (floor, at) = (pair.span.end, pair.span.end.max(at));
+            if let Some(mut pair) = pair {
+                floor = pair.span.end;
+                pair.is_double = is_second_value(&pair.field, &text[floor..]);
+                floor += comparison_len(&text[floor..]).unwrap_or(0);
+                at = at.max(floor);
                 pairs.push(pair);
             }
         }
@@ -98,7 +104,7 @@ impl<'a> Pairs<'a> {
             .into_iter()
             .take(1 + usize::from(is_tight))
             .find(|label| is_name(label));
-        let number = self.number(text, start);
+        let number = self.number(text, start, if is_tight { last } else { stretch }, is_tight);
         let has_unit = matches!(number, Some(Value { content: Content::Number(_, Some(_)), .. }));
         if let Some(value) = number.filter(|_| name.is_none() || has_unit) {
             let Content::Number(_, scale) = value.content else { return None };
@@ -123,9 +129,9 @@ impl<'a> Pairs<'a> {
 
     /// `TTFT 0.2s`: without a sign, the label must be known and stand alone.
     fn without_sign(&mut self, text: &'a str, floor: usize, start: usize) -> Option<Pair> {
-        let value = self.number(text, start)?;
-        let Content::Number(_, scale) = value.content else { return None };
         let stretch = stretch(text, floor, start);
+        let value = self.number(text, start, stretch, false)?;
+        let Content::Number(_, scale) = value.content else { return None };
         let is_rate = scale.is_some_and(|scale| {
             matches!(scale.unit, Unit::TokensPerSecond | Unit::RequestsPerSecond)
         });
@@ -145,8 +151,22 @@ impl<'a> Pairs<'a> {
         (stretch.is_empty() && is_rate).then(|| self.pair(&text[start..start], value))
     }
 
-    fn number(&self, text: &str, start: usize) -> Option<Value> {
-        let (number, len) = Number::prefix(&text[start..], self.comma)?;
+    /// In `bs 8 512 tok/s` and `ttft=12 300 tok/s`, the space parts two numbers.
+    fn figure(&self, text: &str, label: &str, is_tight: bool) -> Option<(Number, usize)> {
+        let (plain, full) = (Number::prefix(text, self.comma)?, figure::prefix(text, self.comma)?);
+        if full.1 == plain.1 {
+            return Some(plain);
+        }
+        let label = self.labels.read(label);
+        let is_spaced = matches!(text.as_bytes()[plain.1..], [b' ', b'0'..=b'9', ..]);
+        let scale = Scale::prefix(&text[full.1..]).map(|(scale, _)| scale);
+        let is_foreign = (is_tight || label.is_known(None)) && !label.is_known(scale);
+        let is_setting = label.key().is_some() && !label.is_known(scale);
+        Some(if is_setting || is_spaced && is_foreign { plain } else { full })
+    }
+
+    fn number(&self, text: &str, start: usize, label: &str, is_tight: bool) -> Option<Value> {
+        let (number, len) = self.figure(&text[start..], label, is_tight)?;
         let mut end = start + len;
         let rest = &text[end..];
         let word = ahead(rest, 0, 24)
@@ -198,8 +218,31 @@ impl<'a> Pairs<'a> {
             let words = printed.split([' ', '_']).filter(|word| !self.labels.read(word).is_stat());
             self.topic = words.collect::<Vec<_>>().join(" ");
         }
-        Pair { field, span: at..value.end }
+        Pair { field, span: at..value.end, is_double: false }
     }
+}
+
+/// Whether `text`, which follows a value, gives another of the same kind.
+fn is_second_value(field: &Field, text: &str) -> bool {
+    let marks = ["->", "-->", "=>", "→", "vs.", "vs"];
+    let rest = marks.iter().find_map(|mark| text.trim_start().strip_prefix(mark));
+    let Some(rest) = rest.map(str::trim_start) else { return false };
+    let Some((_, len)) = figure::prefix(rest, Comma::Guess) else { return false };
+    let Content::Number(_, scale) = field.content else { return false };
+    // `1.5 s -> 340 tok/s` derives one metric from another.
+    scale
+        .zip(Scale::prefix(&rest[len..]))
+        .is_none_or(|(first, (second, _))| first.unit == second.unit)
+}
+
+/// The length of a remark such as `(baseline: 80 ms)`, which is about another run.
+fn comparison_len(text: &str) -> Option<usize> {
+    let (remark, _) = ahead(text, 0, 80).trim_start().strip_prefix('(')?.split_once(')')?;
+    let is_other = names_a_side(remark)
+        || remark
+            .split([' ', ':', '='])
+            .any(|word| crate::text::is_among("was previous previously prev vs", word));
+    is_other.then(|| offset_in(text, remark) + remark.len() + 1)
 }
 
 /// The words before `end`, back to the previous pair or punctuation.

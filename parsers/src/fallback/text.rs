@@ -8,6 +8,7 @@ use foldhash::HashSet;
 use super::pairs::{Pair, Pairs};
 use super::{TEXT, is_plausible};
 use crate::catalogue::AS_PRINTED;
+use crate::error::{Error, Fault, TWO_VALUES};
 use crate::fields::{Content, Context, Field, push_run};
 use crate::findings::Findings;
 use crate::labels::Key;
@@ -36,7 +37,7 @@ fn searcher(marks: &str) -> AhoCorasick {
         .expect("a few short words always fit")
 }
 
-pub(super) fn read(findings: &mut Findings) {
+pub(super) fn read(findings: &mut Findings) -> Result<(), Error> {
     let text = findings.text();
     let (mut groups, mut line_count) = (Vec::new(), 0);
     let mut pairs = Pairs::new(
@@ -50,10 +51,15 @@ pub(super) fn read(findings: &mut Findings) {
         line_count += usize::from(line.contains(char::is_alphanumeric)) + line.len() / 200;
         split_at_repeats(read_line(line, &mut pairs), &mut groups);
     }
+    if let Some(pair) =
+        groups.iter().flatten().find(|pair| pair.is_double && pair.field.is_judged())
+    {
+        return Err(findings.error(Fault::Refused(TWO_VALUES), pair.span.start));
+    }
     let cut = drop_cut_pair(&mut groups, text);
     let fields: Vec<&Field> = groups.iter().flatten().map(|pair| &pair.field).collect();
     if !fields.iter().any(|field| field.is_judged()) && !is_plausible(&fields, line_count) {
-        return;
+        return Ok(());
     }
     if let Some(at) = cut {
         findings.note("truncated", "the last number seems cut short and was left out; end the file with a line break if it is whole", None, at);
@@ -75,6 +81,7 @@ pub(super) fn read(findings: &mut Findings) {
         runs.add(group.into_iter().flat_map(|pair| name_by_label(pair.field)).collect(), findings);
     }
     runs.flush(findings);
+    Ok(())
 }
 
 /// Drops a number that the input ends in, if it has less to it than its like, or nothing to be compared with.

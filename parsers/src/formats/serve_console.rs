@@ -7,6 +7,7 @@ use super::serve_rows::{LAYOUT, unlisted};
 use super::{Format, Reader};
 use crate::console::{ConsoleReader, Hit, Scan};
 use crate::draft::Draft;
+use crate::error::TWO_VALUES;
 use crate::fields::Field;
 use crate::rows::{Role, Row, Rows};
 use crate::text::{Cursor, ahead, find_any_case, strip_phrase_end};
@@ -63,10 +64,8 @@ impl ConsoleReader for Blocks {
         }
         let mut block = self.block(hit)?;
         let is_truncated = block.drop_cut_row(hit.text) || block.stops_early(hit.text);
-        if block.rows.iter().filter(|row| row.has_second_value(hit.text)).count() * 2
-            > block.rows.len()
-        {
-            scan.refuse("each row holds two values side by side; make it a Markdown table, or put one result under the other", block.start);
+        if block.void_double_rows(hit.text) * 2 > block.rows.len() {
+            scan.refuse(TWO_VALUES, block.start);
         }
         let is_sglang = block.setting("backend").is_some();
         let mut draft =
@@ -208,6 +207,16 @@ impl<'a> Block<'a> {
 
     fn has(&self, metric: &str) -> bool {
         self.rows.iter().any(|row| row.metric() == Some(metric))
+    }
+
+    /// Takes the value from each result that has two, and says how many rows have.
+    fn void_double_rows(&mut self, text: &str) -> usize {
+        let mut count = 0;
+        for row in self.rows.iter_mut().filter(|row| row.has_second_value(text)) {
+            row.number = row.number.filter(|_| row.metric().is_none());
+            count += 1;
+        }
+        count
     }
 
     fn drop_cut_row(&mut self, text: &str) -> bool {

@@ -109,7 +109,7 @@ pub(super) fn unlisted(text: &str, stretch: &str) -> Vec<Field> {
                 && label.starts_with(|c: char| c.is_ascii_alphabetic())
                 && label.chars().all(|c| c.is_ascii_alphanumeric() || " \t()/%.-".contains(c));
             let after = after.trim_start();
-            let Some((number, len)) = Number::prefix(after, Comma::Guess).filter(|_| is_label)
+            let Some((number, len)) = Number::grouped(after, Comma::Guess).filter(|_| is_label)
             else {
                 break;
             };

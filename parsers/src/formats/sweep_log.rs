@@ -257,7 +257,7 @@ impl<'a, 't> Line<'a, 't> {
         self.field(rate, sign, "%", "acceptance_rate", PERCENT);
         if let Some((accepted, at)) = self.number(per_step, sign, UNCUT) {
             // The script leaves out the bonus token.
-            self.draft.put("acceptance_length", COUNT.of(accepted.plus_one()), per_step, at);
+            self.draft.put("acceptance_length", COUNT.of(accepted.plus(1.0)), per_step, at);
         }
         let Some((rates, _)) = self.list(positions) else { return false };
         for (position, (rate, at)) in rates.into_iter().enumerate() {

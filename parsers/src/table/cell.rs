@@ -1,6 +1,7 @@
 //! One cell of a table, and the numbers in it.
 
-use crate::text::{Comma, Number, ahead, is_among, offset_in};
+use crate::figure;
+use crate::text::{Comma, Number, is_among, offset_in};
 use crate::units::Scale;
 
 #[derive(Debug, Clone, Copy)]
@@ -107,16 +108,27 @@ impl<'a> Cell<'a> {
         (!rest.contains(char::is_alphanumeric)).then_some((readings, separator))
     }
 
+    /// How many numbers it has, if it is a list such as `700, 702, 701`.
+    pub(super) fn spaced_list_len(&self) -> Option<usize> {
+        let is_number = |item| Number::whole(item, Comma::Separator).is_some();
+        (self.text.contains(", ") && self.text.split(", ").all(is_number))
+            .then(|| self.text.split(", ").count())
+    }
+
+    /// How many numbers it has, if it could be a list of repeats such as `600,602,601`.
+    pub(super) fn tight_list_len(&self) -> Option<usize> {
+        self.text.contains(',').then_some(())?;
+        let (readings, _) = self.readings(Comma::Separator)?;
+        let first = readings[0].number.value;
+        let is_like = |other: &Reading| (0.5..2.0).contains(&(other.number.value / first));
+        (readings.len() > 1 && !self.text.contains(",0") && readings.iter().all(is_like))
+            .then_some(readings.len())
+    }
+
     fn read_one(&self, text: &'a str, comma: Comma) -> Option<(Reading, &'a str)> {
         let start = text.trim_start_matches([' ', '*', '~', '≈']);
-        let (mut number, len) =
-            spaced_number(start, comma).or_else(|| Number::prefix(start, comma))?;
+        let (number, len) = figure::prefix(start, comma)?;
         let mut rest = start[len..].trim_start_matches('*');
-        if let Some(after) =
-            rest.strip_prefix(['k', 'K']).filter(|after| after.starts_with(' ') || after.is_empty())
-        {
-            (number, rest) = (number.shifted(3), after);
-        }
         let unit = |rest: &mut &'a str| {
             let (scale, len) = Scale::prefix(rest)?;
             *rest = &rest[len..];
@@ -140,22 +152,4 @@ fn skip_remark(text: &str) -> &str {
     let text = text.trim_start_matches([' ', '*']);
     let closed = text.strip_prefix('(').and_then(|rest| rest.split_once(')'));
     closed.map_or(text, |(_, rest)| rest.trim_start_matches([' ', '*']))
-}
-
-/// A number whose thousands are set apart by spaces or apostrophes, as in `32 768,5`.
-fn spaced_number(text: &str, comma: Comma) -> Option<(Number, usize)> {
-    let mut groups = ahead(text, 0, 40).split([' ', '\'', '’']);
-    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
-    let first = groups.next().filter(|first| (1..=3).contains(&first.len()) && is_digits(first))?;
-    let is_group = |group: &&str| {
-        group.split_at_checked(3).is_some_and(|(digits, rest)| {
-            is_digits(digits) && !rest.starts_with(|c: char| c.is_ascii_digit())
-        })
-    };
-    let groups: Vec<&str> = groups.take_while(is_group).collect();
-    let joined = [first].iter().chain(&groups).copied().collect::<String>();
-    let (number, len) = Number::prefix(&joined, comma)?;
-    let last = groups.last()?;
-    let in_last = len.checked_sub(joined.len() - last.len()).filter(|&len| len >= 3)?;
-    Some((number, offset_in(text, last) + in_last))
 }

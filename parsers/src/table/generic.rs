@@ -16,7 +16,7 @@ use crate::findings::Findings;
 use crate::formats::{Format, Reader};
 use crate::labels::{Key, Label};
 use crate::outline::{self, Meaning, names_a_side};
-use crate::text::{behind, excerpt, is_among, squeeze};
+use crate::text::{Comma, behind, excerpt, is_among, squeeze};
 
 pub(crate) const FORMAT: Format = Format {
     id: "table",
@@ -46,6 +46,8 @@ struct Dealer<'t, 'a> {
     unreadable: Option<Cell<'a>>,
     /// The rows and cells that are derived, or say nothing about a run.
     left_out: Vec<Range<usize>>,
+    /// How many repeats a cell lists, where one has spaces after its commas.
+    list_len: Option<usize>,
 }
 
 /// Reads the tables that hold a known metric and do not restate other results. With
@@ -94,6 +96,7 @@ impl<'t, 'a> Dealer<'t, 'a> {
             labels: Labels::default(),
             unreadable: None,
             left_out: Vec::new(),
+            list_len: table.rows.iter().take(200).flatten().find_map(Cell::spaced_list_len),
         };
         let mut keys: Vec<Cell> = table.header.iter().map(|cell| Cell::empty(cell.at)).collect();
         let mut seen = HashMap::default();
@@ -224,7 +227,7 @@ impl<'t, 'a> Dealer<'t, 'a> {
             }
             let Column::Values(values) = &self.columns[index] else { continue };
             let (group, label) = (values.group.clone(), self.label(values, keys));
-            let Some((readings, separator)) = cell.readings(self.table.comma) else {
+            let Some((readings, separator)) = self.readings(cell, &label) else {
                 let field = self.labels.field(&label, Content::Text(cell.text.into()), cell.at);
                 if field.key().is_some() && !cell.is_missing() {
                     self.record(identity, &group, 0, &context).fields.push(field);
@@ -243,6 +246,18 @@ impl<'t, 'a> Dealer<'t, 'a> {
                 let field = self.labels.field(&label, Content::Number(number, scale), at);
                 self.record(identity, &group, repeat, &context).fields.push(field);
             }
+        }
+    }
+
+    /// `600,602,601` is a list beside other lists, and else in doubt unless it is a count.
+    fn readings(&self, cell: &Cell<'a>, label: &str) -> Option<(Vec<Reading>, Separator)> {
+        let (readings, separator) = cell.readings(self.table.comma)?;
+        let Reading { number, scale, at, .. } = readings[0];
+        let is_judged = || self.labels.field(label, Content::Number(number, scale), at).is_judged();
+        match cell.tight_list_len().filter(|&len| len > readings.len() && is_judged()) {
+            len @ Some(_) if len == self.list_len => cell.readings(Comma::Separator),
+            Some(3..) if readings.len() == 1 => None,
+            _ => Some((readings, separator)),
         }
     }
 

@@ -38,7 +38,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn number(&mut self, comma: Comma) -> Option<Number> {
-        let (number, len) = Number::prefix(self.rest(), comma)?;
+        let (number, len) = Number::grouped(self.rest(), comma)?;
         self.at = self.next_at() + len;
         Some(number)
     }

@@ -64,6 +64,11 @@ impl Number {
         Some((number, sign + len))
     }
 
+    /// As [`Number::prefix`], but spaces or apostrophes may set thousands apart: `32 768,5`.
+    pub fn grouped(text: &str, comma: Comma) -> Option<(Self, usize)> {
+        spaced(text, comma).or_else(|| Self::prefix(text, comma))
+    }
+
     /// The number that is all of `text`, spaces aside.
     pub fn whole(text: &str, comma: Comma) -> Option<Self> {
         let text = text.trim();
@@ -88,12 +93,13 @@ impl Number {
         }
     }
 
-    pub fn plus_one(self) -> Self {
+    /// Adds a whole number.
+    pub fn plus(self, whole: f64) -> Self {
         match self.last_digit {
             Some(power @ ..=0) => {
-                Self::from_digits(self.digits(power) + times_ten_to(1.0, -power), power)
+                Self::from_digits(self.digits(power) + times_ten_to(whole, -power), power)
             }
-            _ => Self::exact(self.value + 1.0),
+            _ => Self::exact(self.value + whole),
         }
     }
 
@@ -122,6 +128,28 @@ fn non_finite(text: &str) -> Option<(Number, usize)> {
 
 fn digit_run(bytes: &[u8], from: usize) -> usize {
     bytes.iter().skip(from).take_while(|byte| byte.is_ascii_digit()).count()
+}
+
+fn spaced(text: &str, comma: Comma) -> Option<(Number, usize)> {
+    let first = digit_run(text.as_bytes(), 0);
+    ((1..=3).contains(&first) && !text.starts_with('0') && comma != Comma::Separator)
+        .then_some(())?;
+    let mut rest = &text[first..];
+    while let Some(group) = rest
+        .strip_prefix([' ', '\'', '’'])
+        .filter(|group| digit_run(group.as_bytes(), 0) == 3 && text.len() - rest.len() < 24)
+    {
+        rest = &group[3..];
+    }
+    let whole = Some(&text[..text.len() - rest.len()]).filter(|whole| whole.len() > first)?;
+    let fraction = rest.strip_prefix(['.', ',']).map_or(0, |rest| digit_run(rest.as_bytes(), 0));
+    let len = whole.len() + fraction + usize::from(fraction > 0);
+    // A progress bar, an address or a fraction came after the number.
+    if matches!(text.as_bytes()[len..], [b'%', ..] | [b'.' | b'/' | b':', b'0'..=b'9', ..]) {
+        return None;
+    }
+    let joined = text[..len].replace([' ', '\'', '’'], "");
+    Some((Number::whole(&joined, comma)?, len))
 }
 
 /// Where the whole part ends, groups of thousands included.
@@ -209,6 +237,6 @@ mod tests {
     fn conversions_add_no_float_noise() {
         let number = |text| Number::whole(text, Comma::Guess).unwrap();
         assert_eq!(number("62.06").shifted(-3), number("0.06206"));
-        assert_eq!(number("0.87").plus_one(), number("1.87"));
+        assert_eq!(number("0.87").plus(1.0), number("1.87"));
     }
 }

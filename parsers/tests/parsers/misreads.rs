@@ -43,3 +43,45 @@ fn a_word_such_as_change_does_not_make_a_variant_derived() {
         }
     }
 }
+
+#[test]
+fn numbers_are_read_whole() {
+    #[rustfmt::skip]
+    assert_reads(&[
+        ("Output throughput: 1 234.5 tok/s", "- {}: output_throughput=1234.5"),
+        ("Output throughput: 1\u{202f}234,5 tok/s", "- {}: output_throughput=1234.5"),
+        ("Output throughput: 1'234.5 tok/s", "- {}: output_throughput=1234.5"),
+        ("Output throughput: 1.2 k tok/s\nDecode speed: 1.2万 tok/s", "- {}: output_throughput=1200 decode_throughput=12000"),
+        ("E2E latency: 1 min 30 s\nTTFT: 1 s 200 ms\nElapsed: 1h2m3s", "- {}: e2e_latency=90 ttft=1.2 duration=3723"),
+        ("bs=8 512 tok/s", r#"- {"batch_size":8}: token_throughput=512"#),
+        ("ctx=4k ttft=2s", r#"- {"input_tokens":4096}: ttft=2"#),
+        ("TTFT: 100 ms (baseline: 80 ms)", "- {}: ttft=0.1"),
+        ("|Branch|TTFT (s)|\n|-|-|\n|a|700, 702|\n|b|600,602|\n", "a {}: ttft=700; a {}: ttft=702; b {}: ttft=600; b {}: ttft=602"),
+        ("|Branch|TTFT (s)|\n|-|-|\n|a|700, 702|\n|b|1,602|\n", "a {}: ttft=700; a {}: ttft=702; b {}: ttft=1602"),
+    ]);
+    assert_eq!(
+        codes(&read("|Branch|TTFT (s)|\n|-|-|\n|a|7|\n|b|600,602,601|\n")),
+        ["unreadable_cell"]
+    );
+    let error = read_bytes(b"Output throughput: 700 -> 500 tok/s\n").unwrap_err();
+    assert!(error.to_string().contains("two values"), "{error}");
+}
+
+/// A serving block with this after `Mean TTFT (ms):`.
+fn block(mean: &str) -> String {
+    let rule = "=".repeat(50);
+    format!(
+        "============ Serving Benchmark Result ============\nSuccessful requests:  20\n\
+         Benchmark duration (s):  9.00\nMean TTFT (ms):{mean}\nP99 TTFT (ms):  3000.00\n{rule}\n"
+    )
+}
+
+#[test]
+fn a_row_s_value_is_read_whole_or_named() {
+    for mean in [" 1 800.00", " 1'800.00", " 1.8 s", " 1 s 800 ms", " 1.8k"] {
+        assert_eq!(value(&read(&block(mean)).runs[0], "ttft", "mean"), 1.8, "{mean}");
+    }
+    for mean in [" 181 175", " 181.20 -> 175.10"] {
+        assert_eq!(codes(&read(&block(mean))), ["invalid_value"], "{mean}");
+    }
+}

@@ -99,8 +99,10 @@ impl Field {
 
 /// Whether a unit shows a result under a setting's label, as in `output: 35 tok/s`.
 fn outranks(key: Key, label: &Label, content: &Content) -> bool {
-    let Content::Number(_, scale) = content else { return false };
+    let Content::Number(number, scale) = content else { return false };
     match (key, scale.or(label.scale).map(|scale| scale.unit)) {
+        // `tp=712.3` is a throughput.
+        (Key::Setting, None) => number.decimals() > 0 && number.value > 10.0,
         (Key::Ignored, _) | (_, None | Some(Unit::Count)) => false,
         (Key::Param("request_rate"), Some(unit)) => unit != Unit::RequestsPerSecond,
         _ => true,
@@ -136,6 +138,7 @@ pub(crate) struct Context {
     pub names: Vec<Meaning>,
     pub params: Params,
     pub env: Params,
+    pub settings: Params,
     pub commit: Option<String>,
     pub started_at: Option<String>,
     pub is_warmup: bool,
@@ -148,6 +151,7 @@ impl Context {
         match field.key() {
             Some(Key::Param(key)) => self.set_param(key, value),
             Some(Key::Env(key)) => self.env.set(key, value),
+            Some(Key::Setting) => self.settings.set(field.label.id(), value),
             Some(Key::Variant) => self.name(&value.to_string()),
             Some(Key::Commit) => self.commit = Some(value.to_string()),
             Some(Key::Warmup) => self.is_warmup = is_among("true yes y 是", &value.to_string()),
@@ -225,6 +229,7 @@ pub(crate) fn push_run(
     }
     for mut draft in [main].into_iter().chain(evaluations) {
         draft.run.params.fill(&context.params);
+        draft.settings = context.settings.clone();
         (draft.run.env, draft.is_warmup) = (context.env.clone(), context.is_warmup);
         (draft.run.commit, draft.run.started_at) =
             (context.commit.clone(), context.started_at.clone());

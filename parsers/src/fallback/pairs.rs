@@ -117,8 +117,9 @@ impl<'a> Pairs<'a> {
             self.set_topic(&stretch[..offset_in(stretch, label)]);
             return Some(self.pair(label, value));
         }
-        let is_setting =
-            |label: &&str| matches!(self.labels.read(label).key(), Some(Key::Param(_)));
+        let is_setting = |label: &&str| {
+            matches!(self.labels.read(label).key(), Some(Key::Param(_) | Key::Setting))
+        };
         let Some(label) = name.or([last].into_iter().find(is_setting).filter(|_| is_tight)) else {
             self.set_topic(stretch);
             return None;
@@ -144,7 +145,8 @@ impl<'a> Pairs<'a> {
         let is_label = !stretch.is_empty()
             && (label.is_known(scale) && (scale.or(label.scale).is_some() || is_padded)
                 || label.is_stat() && scale.is_some());
-        let is_setting = matches!(label.key(), Some(Key::Param(_))) && scale.is_none();
+        let is_setting =
+            matches!(label.key(), Some(Key::Param(_) | Key::Setting)) && scale.is_none();
         if (is_label || is_setting) && ends_clause {
             return Some(self.pair(stretch, value));
         }

@@ -65,6 +65,14 @@ impl Label {
         self.metric(scale.or(self.scale).map(|scale| scale.unit)).is_some()
     }
 
+    /// Whether it has a word that no setting's name has, as `Throughput (tok/s/GPU)` does.
+    pub fn sounds_measured(&self) -> bool {
+        const MEASURED: &str =
+            "throughput tput speed latency time ttft tpot itl score cost used usage";
+        self.scale.is_some_and(|scale| scale.unit != Unit::Count && scale.unit != Unit::Bytes)
+            || self.name.iter().any(|word| is_among(MEASURED, word))
+    }
+
     fn metric(&self, unit: Option<Unit>) -> Option<&'static str> {
         match (vocabulary::metric(&self.subject, unit)?, self.stat.as_deref()) {
             ("output_throughput", Some("max")) if self.name.iter().any(|word| word == "peak") => {

@@ -21,6 +21,8 @@ pub(super) const CHINESE_STATS: [(&str, &str); 6] = [
 pub(crate) enum Key {
     Param(&'static str),
     Env(&'static str),
+    /// A setting of the server or the client, which keeps its own name.
+    Setting,
     Variant,
     Commit,
     Repetition,
@@ -31,7 +33,7 @@ pub(crate) enum Key {
 }
 
 #[rustfmt::skip]
-const KEYS: [(Key, &str); 20] = [
+const KEYS: [(Key, &str); 24] = [
     (Key::Param("concurrency"), "concurrency|max concurrency|maximum request concurrency|max request concurrency|number of concurrency|concurrency level|concurrent|concurrent requests|concurrent users|conc|c|parallel|users|num users|clients|workers|streams|并发|并发数|max 并发|max 并发数"),
     (Key::Param("request_rate"), "request rate|traffic request rate|request rate configured|rate|target qps|请求速率"),
     (Key::Param("requests"), "requests|total requests|num requests|n requests|number of requests|num prompts|prompts|请求数|总请求数"),
@@ -51,7 +53,11 @@ const KEYS: [(Key, &str); 20] = [
     (Key::Warmup, "warmup|warm up|is warmup|预热"),
     (Key::Time, "timestamp|date|datetime|started at|start time|created at|ts|日期"),
     (Key::Ignored, "id|pid|port|host|url|created|end time|finished at|schema version|timeout|status|status code|exit code|runs|rounds|trials|repeats|iterations|note|notes|comment|comments|备注"),
-    (Key::Ignored, "top p|top k|gpu memory utilization|repetition penalty|learning rate|lr"),
+    (Key::Ignored, "learning rate|lr"),
+    (Key::Setting, "tp|dp|ep|tp size|pp size|dp size|ep size|tensor parallel|tensor parallel size|pipeline parallel|pipeline parallel size|data parallel|data parallel size|expert parallel size|world size|gpus|num gpus|n gpus|gpu count|nodes|num nodes|replicas|卡数"),
+    (Key::Setting, "threads|num threads|n threads|nthreads|cores|ngl|gpu layers|n gpu layers|n batch|ubatch|n ubatch|block size|page size|chunk size|chunked prefill size|bits|线程数"),
+    (Key::Setting, "gpu memory utilization|gpu mem util|mem fraction static|max num seqs|max num batched tokens|max model len|max batch size|max running requests|num speculative tokens|speculative tokens|spec tokens|num spec tokens|draft len|gamma"),
+    (Key::Setting, "top p|top k|topk|min p|repetition penalty|best of|beam width|num beams|images|num images|image size|resolution|frames|num frames|prefix len|prefix length|turns|num turns|lora rank|loras|num loras|burstiness|shots|num shots"),
 ];
 
 /// Metrics by their words, without those that only say "throughput".

@@ -1,5 +1,7 @@
 //! What each column of a table that no tool claims is for.
 
+use foldhash::HashSet;
+
 use super::derived::{MAX_PEERS, is_derived};
 use super::{Cell, Table};
 use crate::labels::{Key, Label};
@@ -74,6 +76,15 @@ impl<'a> Survey<'_, 'a> {
         cells.next().is_some_and(|first| cells.any(|text| text != first))
     }
 
+    /// Whether its numbers, which have no unit, open the rows or recur as a setting's do.
+    fn is_swept(&self) -> bool {
+        let distinct = self.cells().map(|cell| cell.text).collect::<HashSet<_>>().len();
+        self.scale().or(self.label.scale).is_none()
+            && self.label.stat.is_none()
+            && !self.label.sounds_measured()
+            && (self.index == 0 || distinct > 1 && distinct * 2 <= self.cells().count())
+    }
+
     fn is_derived(&self) -> bool {
         let lines = self.table.rows.iter().map(|row| {
             let before = &row[self.index.saturating_sub(MAX_PEERS)..self.index];
@@ -112,7 +123,10 @@ pub(super) fn columns(table: &Table, has_caption: bool) -> Vec<Column> {
     let surveys: Vec<Survey> = table.header.iter().enumerate().map(survey).collect();
     let metrics = metric_column(&surveys);
     let first_result = surveys.iter().position(|survey| {
-        is_result(survey) && (survey.is_metric() || names_a_side(survey.header))
+        // `Branch` names no side: its cells do.
+        let is_side =
+            names_a_side(survey.header) && (survey.is_numeric() || survey.label.key().is_none());
+        is_result(survey) && (survey.is_metric() || is_side)
     });
     // With the metrics named last, the numbers before them are the results.
     let is_last = |index: usize| !surveys[index..].iter().any(Survey::is_numeric);
@@ -121,6 +135,12 @@ pub(super) fn columns(table: &Table, has_caption: bool) -> Vec<Column> {
     let mut columns: Vec<Column> =
         surveys.iter().map(|survey| column(survey, metrics, leading)).collect();
     if metrics.is_none() {
+        for survey in surveys[..first_result.unwrap_or(0)].iter().filter(|survey| survey.is_swept())
+        {
+            if let column @ Column::Values(_) = &mut columns[survey.index] {
+                *column = Column::Param(survey.label.id());
+            }
+        }
         split_headers(&surveys, &mut columns);
         name_alike_columns(&surveys, &mut columns, has_caption);
     }
@@ -183,6 +203,9 @@ fn column(survey: &Survey, metrics: Option<usize>, leading: usize) -> Column {
         _ if survey.cells().next().is_none() => Column::Skipped,
         _ if is_among("unit units 单位", header) => Column::Units,
         _ if is_leading && survey.cells().all(is_stat) => Column::Stats,
+        Some(Key::Setting) if is_leading || metrics.is_none() && !has_unit => {
+            Column::Param(label.id())
+        }
         _ if !is_leading && survey.is_derived() || survey.cells().all(is_signed) => Column::Skipped,
         Some(Key::Ignored) => Column::Skipped,
         Some(Key::Param("request_rate")) if metrics.is_none_or(|_| is_leading) => Column::Key,
@@ -202,7 +225,8 @@ fn column(survey: &Survey, metrics: Option<usize>, leading: usize) -> Column {
         _ if is_leading
             && (metrics.is_some()
                 || survey.is_whole_numbers()
-                    && (!label.is_known(None) || asked_for(survey).is_some())) =>
+                    && (!label.is_known(None) && !label.sounds_measured()
+                        || asked_for(survey).is_some())) =>
         {
             Column::Param(asked_for(survey).map_or_else(|| label.id(), str::to_owned))
         }

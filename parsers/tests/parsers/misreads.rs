@@ -85,3 +85,17 @@ fn a_row_s_value_is_read_whole_or_named() {
         assert_eq!(codes(&read(&block(mean))), ["invalid_value"], "{mean}");
     }
 }
+
+#[test]
+fn settings_keep_runs_apart() {
+    #[rustfmt::skip]
+    assert_reads(&[
+        ("|Branch|Frobs|TTFT (s)|\n|-|-|-|\n|main|2|7|\n|main|4|5|\n", r#"main {"frobs":2}: ttft=7; main {"frobs":4}: ttft=5"#),
+        ("branch,ttft_s,TP\nmain,7,2\nmain,5,4\n", r#"main {"tp":2}: ttft=7; main {"tp":4}: ttft=5"#),
+        ("|gpu_memory_utilization|TTFT (s)|\n|-|-|\n|0.8|7|\n", r#"- {"gpu_memory_utilization":0.8}: ttft=7"#),
+        ("|Branch|Speed per GPU|TTFT (s)|\n|-|-|-|\n|main|700|7|\n", "main {}: speed_per_gpu=700 ttft=7"),
+        ("|sparsity|TTFT (s)|\n|-|-|\n|0.5|7|\n", r#"- {"sparsity":0.5}: ttft=7"#),
+        ("threads=4 ttft=7s\nthreads=8 ttft=5s\n", r#"- {"threads":4}: ttft=7; - {"threads":8}: ttft=5"#),
+        (r#"[{"threads": 4, "ttft_s": 7}, {"threads": 8, "ttft_s": 5}]"#, r#"- {"threads":4}: ttft=7; - {"threads":8}: ttft=5"#),
+    ]);
+}

@@ -4,7 +4,7 @@
 use super::Reader;
 use crate::console::{ConsoleReader, Hit, Scan};
 use crate::draft::Draft;
-use crate::text::{Comma, Cursor, ahead, strip_phrase_end};
+use crate::text::{Comma, Cursor, ahead, strip_phrase_end, strip_prefix_any_case};
 use crate::{Params, Scalar};
 
 pub(crate) const READER: Reader = Reader::Console {
@@ -63,9 +63,11 @@ impl Preamble {
         let dataset = self.text("dataset_name");
         let run = &mut draft.run;
         run.variant = self.text("label").map(str::to_owned);
-        for (key, value) in
-            [("model", self.text("model").or(self.text("model_path"))), ("dataset", dataset)]
-        {
+        let source = dataset_id(dataset, self.text("dataset_path"));
+        for (key, value) in [
+            ("model", self.text("model").or(self.text("model_path"))),
+            ("dataset", source.as_deref()),
+        ] {
             value.into_iter().for_each(|value| run.env.set(key, value));
         }
         // The options of unused datasets are printed too.
@@ -105,6 +107,21 @@ impl Preamble {
             }
         }
     }
+}
+
+/// A dataset's name and, unless it is generated, the last part of its path: `hf:mt-bench`.
+pub(crate) fn dataset_id(name: Option<&str>, path: Option<&str>) -> Option<String> {
+    let name = name?;
+    let is_generated = ["random", "generated", "prefix_repetition"]
+        .iter()
+        .any(|start| strip_prefix_any_case(name, start).is_some());
+    // A URL's query may hold a credential.
+    let file = path
+        .and_then(|path| path.split('?').next()?.rsplit(['/', '\\']).find(|part| !part.is_empty()));
+    Some(
+        file.filter(|_| !is_generated)
+            .map_or_else(|| name.to_owned(), |file| format!("{name}:{file}")),
+    )
 }
 
 /// The default is left out. An infinite factor means even spacing, not an absent limit.

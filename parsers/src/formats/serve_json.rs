@@ -166,7 +166,8 @@ fn describe(draft: &mut Draft, record: &Value) {
     draft.run.started_at = record.text_at("date").and_then(|date| time::from_iso(&date));
     let dataset = get("dataset_name").and_then(Value::text);
     let model = record.text_at("model_id").or(record.text_at("server_info.model_path"));
-    for (key, value) in [("model", model.as_deref()), ("dataset", dataset)] {
+    let source = super::preamble::dataset_id(dataset, get("dataset_path").and_then(Value::text));
+    for (key, value) in [("model", model.as_deref()), ("dataset", source.as_deref())] {
         value.into_iter().for_each(|value| draft.run.env.set(key, value));
     }
     for (param, key) in [("request_rate", "request_rate"), ("concurrency", "max_concurrency")] {

@@ -99,3 +99,19 @@ fn settings_keep_runs_apart() {
         (r#"[{"threads": 4, "ttft_s": 7}, {"threads": 8, "ttft_s": 5}]"#, r#"- {"threads":4}: ttft=7; - {"threads":8}: ttft=5"#),
     ]);
 }
+
+#[test]
+fn a_dataset_is_known_by_its_path_if_it_uses_one() {
+    for (name, path, expected) in [
+        ("hf", "'a/mt-bench/'", "hf:mt-bench"),
+        ("random", "'a/b.json'", "random"),
+        ("sharegpt", "''", "sharegpt"),
+    ] {
+        let arguments =
+            format!("Namespace(num_prompts=20, dataset_name='{name}', dataset_path={path})\n");
+        assert_eq!(
+            read(&(arguments + &block(" 1.00"))).runs[0].env.get("dataset"),
+            Some(&expected.into())
+        );
+    }
+}

@@ -65,7 +65,11 @@ fn report(
     let is_file =
         start < 4096 && text[..start].trim_start_matches(['[', ' ', '\t', '\r', '\n']).is_empty();
     let key = first_key(text, start);
-
+    if let Some(end) = end_of_cut_record(text, start..at, result_keys)
+        .filter(|_| !matches!(fault, Fault::TooDeep(_)))
+    {
+        return Err(findings.error(Fault::Json("the rest of this record before the next"), end));
+    }
     if fault == Fault::JsonCut && !result_keys.is_empty() {
         let message = "the last JSON record is cut short and was left out; copy the whole file";
         findings.note("truncated", message, None, start);
@@ -78,6 +82,16 @@ fn report(
         findings.excuse = Some(findings.error(fault, at));
     }
     Ok(())
+}
+
+/// Where a record breaks off, if what was read as its rest is another result.
+fn end_of_cut_record(text: &str, read: Range<usize>, result_keys: &HashSet<&str>) -> Option<usize> {
+    let own = first_key(text, read.start)?.lines().next().unwrap_or_default();
+    let is_like = |key: &str| result_keys.contains(key) && key.starts_with(own);
+    let reach = ahead(text, read.start + 1, read.len() + 1);
+    let mut braces = memchr::memchr_iter(b'{', reach.as_bytes()).map(|at| read.start + 1 + at);
+    let next = braces.find(|&at| first_key(text, at).is_some_and(is_like))?;
+    Some(text[..next].trim_ascii_end().len())
 }
 
 /// Whether a format claimed the value, or something inside it.

@@ -115,3 +115,17 @@ fn a_dataset_is_known_by_its_path_if_it_uses_one() {
         );
     }
 }
+
+#[test]
+fn a_record_that_is_cut_in_the_middle_of_a_file_is_an_error() {
+    let text = fixture_text("sglang-serve-json/two-loads.jsonl");
+    let record = text.lines().next().unwrap();
+    for end in 2..record.len() {
+        let error = read_bytes(format!("{record}\n{}\n{record}\n", &record[..end]).as_bytes());
+        assert_eq!(
+            error.err().and_then(|error| error.position()).map(|at| at.line),
+            Some(2),
+            "cut at {end}"
+        );
+    }
+}

@@ -2,10 +2,11 @@
 
 use std::io::Read;
 
-use encoding_rs::{Encoding, GB18030, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{GB18030, WINDOWS_1252};
 use flate2::read::MultiGzDecoder;
 
 use crate::error::{Error, Fault};
+use crate::utf16;
 
 /// The largest input, before and after decompression.
 pub const MAX_BYTES: u64 = 4 << 30;
@@ -44,12 +45,9 @@ fn decompress_within(bytes: Vec<u8>, limit: u64) -> Result<Vec<u8>, Error> {
 
 /// A file's text, whatever its compression and encoding. Valid UTF-8 is not copied.
 pub fn decode(bytes: Vec<u8>) -> Result<String, Error> {
-    let mut bytes = decompress(bytes)?;
-    let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or_else(|| (unmarked(&bytes), 0));
-    bytes.drain(..mark);
-    if encoding != UTF_8 {
-        bytes = encoding.decode_without_bom_handling(&bytes).0.into_owned().into_bytes();
-    }
+    let bytes = decompress(bytes)?;
+    let start = sample(&bytes).len();
+    let bytes = utf16::narrow(bytes, start);
     if is_binary(&bytes) {
         return Err(Fault::Binary.into());
     }
@@ -62,20 +60,6 @@ pub fn decode(bytes: Vec<u8>) -> Result<String, Error> {
 
 fn sample(bytes: &[u8]) -> &[u8] {
     &bytes[..bytes.len().min(SAMPLE_BYTES)]
-}
-
-/// Results are largely ASCII, so UTF-16 shows as zeros in every second byte.
-fn unmarked(bytes: &[u8]) -> &'static Encoding {
-    let sample = sample(bytes);
-    let zeros = |parity| sample.iter().skip(parity).step_by(2).filter(|&&byte| byte == 0).count();
-    let (even, odd) = (zeros(0), zeros(1));
-    if odd > sample.len() / 8 && even < odd / 8 + 1 {
-        UTF_16LE
-    } else if even > sample.len() / 8 && odd < even / 8 + 1 {
-        UTF_16BE
-    } else {
-        UTF_8
-    }
 }
 
 fn is_binary(bytes: &[u8]) -> bool {

@@ -30,6 +30,7 @@ mod text;
 mod time;
 mod twins;
 mod units;
+mod utf16;
 
 pub use custom::CustomFormat;
 pub use decode::{MAX_BYTES, decode, decompress};

@@ -129,3 +129,31 @@ fn a_record_that_is_cut_in_the_middle_of_a_file_is_an_error() {
         );
     }
 }
+
+#[test]
+fn a_file_may_change_its_encoding() {
+    let parts = [
+        "## main\r\n".to_owned(),
+        block(" 1.00"),
+        "优化后：\n".to_owned() + &block(" 2.00"),
+        block(" 3.00"),
+    ];
+    for mark in ["", "\u{feff}"] {
+        for choice in 0..16 {
+            let encoded =
+                parts.iter().enumerate().flat_map(|(index, part)| match choice >> index & 1 {
+                    0 => part.clone().into_bytes(),
+                    _ => format!("{}{part}", if index == 0 { "\u{feff}" } else { mark })
+                        .encode_utf16()
+                        .flat_map(u16::to_le_bytes)
+                        .collect(),
+                });
+            let document = read_bytes(&encoded.collect::<Vec<u8>>()).unwrap();
+            assert_eq!(
+                summary(&document),
+                summary(&read(&parts.concat())),
+                "{choice:04b} {mark:?}"
+            );
+        }
+    }
+}

@@ -7,7 +7,7 @@ use crate::error::{Error, Fault};
 use crate::findings::Findings;
 use crate::layout::{self, Side};
 use crate::outline::{Meaning, Outline};
-use crate::text::{Source, clean};
+use crate::text::{Source, clean, unwrapped};
 use crate::{CustomFormat, Diagnostic, Document, fallback, records, settings, table, twins};
 
 /// Reads every result in a file's text. The document has at least one run, and its
@@ -21,6 +21,14 @@ pub(crate) fn read(
     source: &Source,
     custom: &[CustomFormat],
 ) -> (Result<Document, Error>, Vec<Range<usize>>) {
+    if let Some(text) = unwrapped(source.text) {
+        let (document, unread) = read_plain(&source.rewritten(&text), custom, &Meaning::default());
+        let boundary = |at| source.text.floor_char_boundary(at);
+        return (
+            document,
+            unread.iter().map(|span| boundary(span.start)..boundary(span.end)).collect(),
+        );
+    }
     match layout::sides(source).map(|sides| read_sides(sides, custom)) {
         Ok(Some(document)) => (Ok(document), Vec::new()),
         Ok(None) => read_plain(source, custom, &Meaning::default()),

@@ -5,12 +5,14 @@ mod cursor;
 mod lines;
 mod number;
 mod source;
+mod wrapping;
 
 pub(crate) use clean::clean;
 pub(crate) use cursor::{Cursor, strip_phrase_end};
 pub(crate) use lines::{is_log_line, line_start, lines, wrapper_len};
 pub(crate) use number::{Comma, Number};
 pub(crate) use source::Source;
+pub(crate) use wrapping::unwrapped;
 
 /// At most `limit` bytes from `at` on.
 pub(crate) fn ahead(text: &str, at: usize, limit: usize) -> &str {

@@ -10,6 +10,8 @@ const STRIDE: usize = 2048;
 /// A file's cleaned text.
 pub(crate) struct Source<'a> {
     pub text: &'a str,
+    /// The text that positions refer to, which is as long.
+    original: &'a [u8],
     /// The position of every `STRIDE`th byte, as far as any was needed.
     milestones: RefCell<Vec<Position>>,
     /// Readers mostly ask in order, so the last answer is usually the nearest.
@@ -19,7 +21,21 @@ pub(crate) struct Source<'a> {
 impl<'a> Source<'a> {
     pub fn new(text: &'a str) -> Self {
         let start = Position { line: 1, column: 1 };
-        Self { text, milestones: RefCell::new(vec![start]), last: Cell::new((0, start)) }
+        Self {
+            text,
+            original: text.as_bytes(),
+            milestones: RefCell::new(vec![start]),
+            last: Cell::new((0, start)),
+        }
+    }
+
+    /// A text of the same length to be read in its place.
+    pub fn rewritten<'b>(&self, text: &'b str) -> Source<'b>
+    where
+        'a: 'b,
+    {
+        debug_assert_eq!(text.len(), self.text.len());
+        Source { original: self.original, ..Source::new(text) }
     }
 
     pub fn position(&self, at: usize) -> Position {
@@ -27,7 +43,7 @@ impl<'a> Source<'a> {
             (from, known) if from <= at && at - from < STRIDE => (from, known),
             _ => self.milestone_before(at),
         };
-        let position = advance(known, &self.text.as_bytes()[from..at]);
+        let position = advance(known, &self.original[from..at]);
         self.last.set((at, position));
         position
     }
@@ -36,7 +52,7 @@ impl<'a> Source<'a> {
         let mut milestones = self.milestones.borrow_mut();
         let index = at / STRIDE;
         for known in milestones.len() - 1..index {
-            let stretch = &self.text.as_bytes()[known * STRIDE..][..STRIDE];
+            let stretch = &self.original[known * STRIDE..][..STRIDE];
             let next = advance(milestones[known], stretch);
             milestones.push(next);
         }

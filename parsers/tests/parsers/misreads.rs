@@ -157,3 +157,30 @@ fn a_file_may_change_its_encoding() {
         }
     }
 }
+
+#[test]
+fn wrapping_collapsed_text_changes_nothing() {
+    let commits: String = ["6aa057c9d7de", "5f5b33c13899"]
+        .map(|hash| {
+            format!("Commit {hash} {}", "Avg latency: 1.4640847804024815 seconds ".repeat(30))
+        })
+        .concat();
+    for text in [commits, fixture_text("sweep-log/config-sweep.txt")].map(|text| collapsed(&text)) {
+        let expected = listing(&read(&text), false);
+        for width in (50..130).step_by(3) {
+            let mut lines = vec![String::new()];
+            for word in text.split(' ') {
+                if lines.last().unwrap().len() + word.len() > width {
+                    lines.push(String::new());
+                }
+                *lines.last_mut().unwrap() += &format!("{word} ");
+            }
+            let wrapped = lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n");
+            assert_eq!(listing(&read(&wrapped), false), expected, "{wrapped}");
+        }
+    }
+    let text = collapsed(&fixture_text("sweep-log/config-sweep.txt"));
+    let chars: Vec<char> = text.chars().collect();
+    let cut: Vec<String> = chars.chunks(80).map(String::from_iter).collect();
+    assert_eq!(listing(&read(&cut.join("\n")), false), listing(&read(&text), false));
+}

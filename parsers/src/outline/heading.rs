@@ -1,6 +1,6 @@
 //! What one line looks like, before anything is known about its neighbours.
 
-use crate::text::{find_any_case, is_among, is_log_line, strip_prefix_any_case};
+use crate::text::{ahead, find_any_case, is_among, is_log_line, offset_in, strip_prefix_any_case};
 
 /// No heading is longer.
 const MAX_BYTES: usize = 240;
@@ -20,6 +20,8 @@ pub(super) enum Style {
     Bare,
     /// A sentence that introduces a block.
     Prose,
+    /// A plain line or a sentence straight above a side's name, as a model's name may be.
+    Lead,
 }
 
 impl Style {
@@ -36,7 +38,8 @@ pub(super) enum Kind<'a> {
     Fence,
     /// A line of `=` or `-`, which makes a heading of the line above it.
     Rule(char),
-    Commit(&'a str),
+    /// A hash, and the side that it is said to be.
+    Commit(&'a str, Option<&'a str>),
     Heading(Style, &'a str),
     /// The end of a `<details>` element or a CI group.
     Close(Style),
@@ -65,9 +68,7 @@ pub(super) fn classify(content: &str) -> Kind<'_> {
         }),
     };
     match marked.unwrap_or_else(|| plain(content)) {
-        Kind::Heading(style, title) => {
-            commit(title).map_or(Kind::Heading(style, title), Kind::Commit)
-        }
+        Kind::Heading(style, title) => commit_line(title).unwrap_or(Kind::Heading(style, title)),
         kind => kind,
     }
 }
@@ -81,6 +82,22 @@ pub(super) fn commit(text: &str) -> Option<&str> {
     let hash = &rest[..rest.find(|c: char| !c.is_ascii_alphanumeric()).unwrap_or(rest.len())];
     ((7..=64).contains(&hash.len()) && hash.bytes().all(|byte| byte.is_ascii_hexdigit()))
         .then_some(hash)
+}
+
+fn commit_line(text: &str) -> Option<Kind<'_>> {
+    let hash = commit(text)?;
+    let rest = &text[offset_in(text, hash) + hash.len()..];
+    let bare = Some(rest.trim_matches([' ', '-', '—', ':', ',', '*', '`']))
+        .filter(|word| !word.contains(' ') && super::meaning::names_a_side(word));
+    Some(Kind::Commit(hash, side_in_brackets(rest).or(bare)))
+}
+
+/// The `PR` of a text that starts with `(PR)`.
+pub(super) fn side_in_brackets(text: &str) -> Option<&str> {
+    let rest = ahead(text, 0, 60).trim_start_matches([' ', '*', '`']).strip_prefix(['(', '['])?;
+    let (side, _) = rest.split_once([')', ']'])?;
+    (side.split(' ').count() <= 3 && !side.contains('>') && super::meaning::names_a_side(side))
+        .then_some(side)
 }
 
 fn group(content: &str) -> Option<Kind<'_>> {
@@ -164,8 +181,8 @@ fn ruled(content: &str, mark: char) -> Option<Kind<'_>> {
 }
 
 fn plain(content: &str) -> Kind<'_> {
-    if let Some(hash) = commit(content) {
-        return Kind::Commit(hash);
+    if let Some(kind) = commit_line(content) {
+        return kind;
     }
     // A line that introduces something may quote a command or a flag.
     let introduces = content.ends_with(':')

@@ -26,6 +26,8 @@ pub(super) struct Heading {
     pub style: Style,
     pub meaning: Meaning,
     pub commit: Option<String>,
+    /// The side that the commit is said to be. It names results that have no other name.
+    pub commit_side: Option<String>,
     pub trust: Trust,
 }
 
@@ -48,6 +50,7 @@ struct Candidate<'a> {
     kind: Kind<'a>,
     opens_paragraph: bool,
     is_above_fence: bool,
+    is_above_side: bool,
     /// Whether only blank lines, fences and headings follow it.
     is_adjacent: bool,
     /// Whether it is only the likely end of a longer stretch of collapsed text.
@@ -163,20 +166,20 @@ impl<'a> Finder<'a> {
     }
 
     fn add(&mut self, kind: Kind<'a>) {
-        // A sentence matters only straight above a fence, so a long log keeps none.
-        if self
-            .candidates
-            .pop_if(|last| {
-                matches!(last.kind, Kind::Heading(Style::Prose, _)) && !last.is_above_fence
-            })
-            .is_some()
-        {
-            self.interrupted = self.candidates.len();
+        if let Some(last) = self.candidates.last_mut() {
+            last.is_above_side = self.is_after_candidate
+                && matches!(kind, Kind::Heading(style, title) if style != Style::Prose && names_a_side(title));
+            // A sentence matters only straight above a fence or a side, so a long log keeps none.
+            if matches!(last.kind, Kind::Heading(Style::Prose, _)) && !last.is_above_fence {
+                self.candidates.pop_if(|last| !last.is_above_side);
+                self.interrupted = self.candidates.len();
+            }
         }
         self.candidates.push(Candidate {
             kind,
             opens_paragraph: !self.is_in_paragraph,
             is_above_fence: false,
+            is_above_side: false,
             is_adjacent: true,
             is_guess: false,
         });
@@ -187,6 +190,10 @@ impl<'a> Finder<'a> {
         let (mut plain, mut has_name) = (0, false);
         for (index, mut candidate) in self.candidates.drain(..).enumerate().rev() {
             candidate.is_adjacent = index >= self.interrupted;
+            if let Some(lead) = candidate.lead() {
+                self.marks.push(Mark::Heading(Box::new(lead)));
+                continue;
+            }
             let is_plain = matches!(candidate.kind, Kind::Heading(style, title) if style.is_plain() && !names_a_side(title));
             plain += usize::from(is_plain);
             let Some(mark) = (!is_plain || plain <= MAX_PLAIN).then(|| candidate.mark()).flatten()
@@ -218,18 +225,35 @@ fn doubt_remarks(marks: &mut [Mark]) {
         if is_named && heading.style.is_plain() && !names_a_side(name) {
             heading.trust = heading.trust.max(Trust::Doubtful);
         }
-        is_named |= heading.trust == Trust::Firm && names_a_side(name);
+        is_named |=
+            heading.trust == Trust::Firm && heading.style != Style::Lead && names_a_side(name);
     }
 }
 
 impl Candidate<'_> {
+    fn lead(&self) -> Option<Heading> {
+        let Kind::Heading(style, title) = self.kind else { return None };
+        let is_lead = style == Style::Prose || style.is_plain() && !names_a_side(title);
+        let meaning = (self.is_above_side && is_lead).then(|| Meaning::of(title))?;
+        (meaning.name.is_some() && !meaning.is_repetition && !title.ends_with("...")).then_some(
+            Heading {
+                style: Style::Lead,
+                meaning,
+                commit: None,
+                commit_side: None,
+                trust: Trust::Firm,
+            },
+        )
+    }
+
     fn mark(&self) -> Option<Mark> {
         let heading = match self.kind {
             Kind::Close(style) => return Some(Mark::Close(style)),
-            Kind::Commit(hash) => Heading {
+            Kind::Commit(hash, side) => Heading {
                 style: Style::Commit,
                 meaning: Meaning::default(),
                 commit: Some(hash.to_ascii_lowercase()),
+                commit_side: side.map(str::to_owned),
                 trust: Trust::Firm,
             },
             Kind::Heading(style, title) => self.heading(style, title)?,
@@ -293,7 +317,7 @@ impl Candidate<'_> {
                 ..Meaning::default()
             };
         }
-        Some(Heading { style, meaning, commit: None, trust })
+        Some(Heading { style, meaning, commit: None, commit_side: None, trust })
     }
 }
 

@@ -114,7 +114,7 @@ pub(crate) fn interrupts(text: &str, gap: Range<usize>) -> bool {
     between.contains("```")
         || lines(text, gap.clone()).filter(|line| line.start > gap.start).any(
             |line| match classify(line.content()) {
-                Kind::Commit(_) => true,
+                Kind::Commit(..) => true,
                 Kind::Heading(Style::Markdown(_) | Style::Bold | Style::Summary, _) => true,
                 Kind::Heading(_, title) => meaning::names_a_side(title),
                 _ => false,

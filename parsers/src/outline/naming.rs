@@ -2,12 +2,14 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::heading::Style;
 use super::marks::{Mark, Trust};
-use super::meaning::{names_a_side, without_unset};
+use super::meaning::{Meaning, names_a_side, without_unset};
 use super::nesting::{Path, paths};
 use super::{Section, add_section};
 
 pub(super) fn sections(mut marks: Vec<Mark>) -> Vec<Section> {
+    drop_stray_leads(&mut marks);
     drop_boilerplate(&mut marks);
     let paths = believed(&marks);
     let mut names: Vec<Vec<&str>> = paths.iter().map(names).collect();
@@ -15,6 +17,35 @@ pub(super) fn sections(mut marks: Vec<Mark>) -> Vec<Section> {
     let shared = shared_inner_names(&names);
     let labelled = paths.iter().zip(names).map(|(path, names)| section(path, names, &shared));
     [Section::default()].into_iter().chain(labelled).collect()
+}
+
+/// Leads count if one opens each round of the sides, and they differ. A log's lines would
+/// stand above every side.
+fn drop_stray_leads(marks: &mut Vec<Mark>) {
+    fn lead(mark: &Mark) -> Option<&Meaning> {
+        let Mark::Heading(heading) = mark else { return None };
+        (heading.style == Style::Lead).then_some(&heading.meaning)
+    }
+    let sides = marks.iter().enumerate().filter(|(_, mark)| lead(mark).is_none()).filter_map(
+        |(index, mark)| {
+            let name = mark.name().filter(|name| names_a_side(name))?;
+            Some((name, index.checked_sub(1).filter(|&above| lead(&marks[above]).is_some())))
+        },
+    );
+    let first = sides.clone().next().map(|(name, _)| name);
+    let (openers, others): (Vec<_>, Vec<_>) = sides.partition(|&(name, _)| Some(name) == first);
+    let mut kept: Vec<usize> =
+        openers.iter().map(|&(_, above)| above).collect::<Option<_>>().unwrap_or_default();
+    let differ = kept.windows(2).any(|pair| lead(&marks[pair[0]]) != lead(&marks[pair[1]]));
+    if !differ || others.iter().all(|(_, above)| above.is_some()) {
+        kept.clear();
+    }
+    let mut indexes = 0..;
+    marks.retain(|mark| {
+        indexes
+            .next()
+            .is_some_and(|index| lead(mark).is_none() || kept.binary_search(&index).is_ok())
+    });
 }
 
 /// A name that stands beside every other name, as `=== GPU info ===` does, tells nothing apart.
@@ -114,6 +145,8 @@ fn section(path: &Path, names: Vec<&str>, shared: &HashSet<&str>) -> Section {
             variant.push(name);
         }
     }
-    section.variant = Some(variant.join(" / ")).filter(|name| !name.is_empty());
+    let commit_side = || path.headings.iter().rev().find_map(|heading| heading.commit_side.clone());
+    section.variant =
+        Some(variant.join(" / ")).filter(|name| !name.is_empty()).or_else(commit_side);
     section
 }

@@ -76,7 +76,7 @@ fn is_name(heading: &Heading) -> bool {
 }
 
 fn is_side(heading: &Heading) -> bool {
-    heading.meaning.name.as_deref().is_some_and(names_a_side)
+    heading.style != Style::Lead && heading.meaning.name.as_deref().is_some_and(names_a_side)
 }
 
 /// How many of the open headings stay open above a new one.

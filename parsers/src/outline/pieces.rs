@@ -1,6 +1,6 @@
 //! Splits collapsed text where its line breaks probably were.
 
-use super::heading::commit;
+use super::heading::{commit, side_in_brackets};
 use crate::text::{ahead, offset_in, wrapper_len};
 
 pub(super) struct Pieces<'a> {
@@ -30,6 +30,7 @@ impl<'a> Iterator for Pieces<'a> {
         };
         if let Some(hash) = commit(rest) {
             end = end_of(hash);
+            end = side_in_brackets(&rest[end..]).map_or(end, |side| end_of(side) + 1);
         } else if let Some(closed) = match first.as_bytes() {
             [b'*', b'*', ..] => closed_by(2, "**"),
             [b'<', ..] if first.contains("<summary") => closed_by(0, "</summary>"),

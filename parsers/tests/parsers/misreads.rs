@@ -184,3 +184,29 @@ fn wrapping_collapsed_text_changes_nothing() {
     let cut: Vec<String> = chars.chunks(80).map(String::from_iter).collect();
     assert_eq!(listing(&read(&cut.join("\n")), false), listing(&read(&text), false));
 }
+
+#[test]
+fn what_stands_above_a_pair_or_beside_a_commit_is_kept() {
+    let outline = |text: &str| {
+        let text =
+            text.replace('%', "Before:\n@\nAfter:\n@\n").replace('@', "Avg latency: 1 seconds");
+        summary(&read(&text)).join("; ").replace(": batch_latency.mean=1", "")
+    };
+    let sections = |a: &str, b: &str| {
+        [a, b]
+            .map(|name| format!(r#"Before {{"section":"{name}"}}; After {{"section":"{name}"}}"#))
+            .join("; ")
+    };
+    assert_eq!(outline("Llama-8B\n\n%\nLlama-70B\n\n%"), sections("Llama-8B", "Llama-70B"));
+    assert_eq!(
+        outline("With 8B I get this.\n\n%\nWith 70B I get this.\n\n%"),
+        sections("With 8B I get this", "With 70B I get this")
+    );
+    assert_eq!(
+        outline("Llama-8B\n%\nI ran it again.\n%"),
+        "Before {}; After {}; Before {}; After {}"
+    );
+    assert_eq!(outline("Commit abcdef1 (PR)\n@\nCommit 1234567 (main)\n@"), "PR {}; main {}");
+    assert_eq!(outline("Commit abcdef1 (PR) @ Commit 1234567 (main) @"), "PR {}; main {}");
+    assert_eq!(outline("Commit abcdef1 Add a new kernel\n@\nCommit 1234567\n@"), "- {}; - {}");
+}

@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use regex::{Captures, Regex};
 
 use crate::draft::Draft;
-use crate::text::{is_among, squeeze};
+use crate::text::{is_among, squeeze, strip_prefix_any_case};
 use crate::{Params, Scalar, time};
 
 /// Words that name one side of a comparison.
@@ -121,16 +121,15 @@ impl Meaning {
         {
             rest = meaning.take_settings(&rest);
         }
+        if has_warmup_as_subject(&rest) {
+            meaning.name = Some(tidy(&rest));
+            return meaning;
+        }
         rest = remove(&REPETITION, &rest, |found| {
-            let found = found[0].to_lowercase();
-            meaning.is_warmup |= found.starts_with("warm") || found == "预热";
+            meaning.is_warmup |= is_warmup(&found[0]);
             meaning.is_repetition = true;
             true
         });
-        // "With warm-up" is a configuration.
-        if meaning.is_warmup && words(&rest).any(|word| is_among("with without no after w", word)) {
-            return Self { name: Some(title.to_owned()), ..Self::default() };
-        }
         meaning.take_name(&rest);
         meaning
     }
@@ -213,6 +212,35 @@ impl Meaning {
             (outer, inner) => draft.run.variant = inner.or_else(|| outer.clone()),
         }
     }
+}
+
+fn is_warmup(repetition: &str) -> bool {
+    strip_prefix_any_case(repetition, "warm").is_some() || repetition == "预热"
+}
+
+/// "With warm-up" and "Fix warm-up bug" are names, unlike "fp8 warm-up" and "eager (warm-up)".
+fn has_warmup_as_subject(title: &str) -> bool {
+    const ASIDES: &str = "discard discarded ignore ignored excluded not counted only phase pass step \
+        iteration iterations request requests cold initial 轮 阶段";
+    let is_aside = |word: &str| {
+        [ASIDES, GENERIC, FILLERS].iter().any(|list| is_among(list, word))
+            || names_a_side(word)
+            || word.contains(|c: char| c.is_ascii_digit())
+    };
+    let mut clauses =
+        title.split(['(', ')', '[', ']', ',', ';', '|', '—']).flat_map(|part| part.split(" - "));
+    let is_mentioned = REPETITION.find_iter(title).any(|found| is_warmup(found.as_str()));
+    is_mentioned
+        && clauses.any(|clause| {
+            let mut is_here = false;
+            let rest = remove(&REPETITION, clause, |found| {
+                is_here |= is_warmup(&found[0]);
+                true
+            });
+            is_here
+                && words(&rest)
+                    .any(|word| is_among("with without after on", word) || !is_aside(word))
+        })
 }
 
 pub(super) fn without_unset(mut params: Params) -> Params {

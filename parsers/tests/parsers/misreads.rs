@@ -210,3 +210,17 @@ fn what_stands_above_a_pair_or_beside_a_commit_is_kept() {
     assert_eq!(outline("Commit abcdef1 (PR) @ Commit 1234567 (main) @"), "PR {}; main {}");
     assert_eq!(outline("Commit abcdef1 Add a new kernel\n@\nCommit 1234567\n@"), "- {}; - {}");
 }
+
+#[test]
+fn a_name_may_mention_a_warm_up() {
+    for (title, expected) in [
+        ("Fix warm-up bug", "Fix warm-up bug {}: batch_latency.mean=1"),
+        ("warmup: off", "warmup: off {}: batch_latency.mean=1"),
+        ("修复预热问题", "修复预热问题 {}: batch_latency.mean=1"),
+        ("eager (warm-up)", "eager {}: batch_latency.mean=warmup"),
+        ("PR warm-up run", "PR {}: batch_latency.mean=warmup"),
+    ] {
+        let text = format!("## {title}\nAvg latency: 1 seconds\n## main\nAvg latency: 2 seconds\n");
+        assert_eq!(summary(&read(&text))[0], expected);
+    }
+}

@@ -25,6 +25,10 @@ pub(crate) struct Pairs<'a> {
     comma: Comma,
     /// The metric that a label such as `p99` alone belongs to.
     topic: String,
+    /// Where the topic stands, until a label takes it up.
+    topic_span: Option<Range<usize>>,
+    /// The titles that became part of a label, and so are no headings.
+    pub titles: Vec<Range<usize>>,
     labels: Labels,
 }
 
@@ -38,7 +42,14 @@ struct Value {
 
 impl<'a> Pairs<'a> {
     pub fn new(text: &'a str, comma: Comma) -> Self {
-        Self { text, comma, topic: String::new(), labels: Labels::default() }
+        Self {
+            text,
+            comma,
+            topic: String::new(),
+            topic_span: None,
+            titles: Vec::new(),
+            labels: Labels::default(),
+        }
     }
 
     /// `line` is a slice of the text.
@@ -69,13 +80,15 @@ impl<'a> Pairs<'a> {
         pairs
     }
 
-    fn set_topic(&mut self, text: &str) {
-        let text = text.trim_matches(['-', '=', '#', '*', ':', ' ', '\t']);
+    fn set_topic(&mut self, title: &'a str) {
+        let text = title.trim_matches(['-', '=', '#', '*', ':', ' ', '\t']);
         let label = self.labels.read(text);
         if label.is_known(None) && label.stat.is_none()
             || text.contains(char::is_alphabetic) && !text.is_empty() && label.scale.is_some()
         {
             self.topic = text.to_owned();
+            let start = offset_in(self.text, title);
+            self.topic_span = (!names_a_side(text)).then_some(start..start + title.len());
         }
     }
 
@@ -215,7 +228,9 @@ impl<'a> Pairs<'a> {
         let mut field = self.labels.field(&printed, value.content, at);
         if field.label.is_stat() && !self.topic.is_empty() {
             field = self.labels.field(&format!("{} {printed}", self.topic), field.content, at);
+            self.titles.extend(self.topic_span.take());
         } else if field.key().is_none() {
+            self.topic_span = None;
             // `TTFT mean=12ms p99=30ms`
             let words = printed.split([' ', '_']).filter(|word| !self.labels.read(word).is_stat());
             self.topic = words.collect::<Vec<_>>().join(" ");

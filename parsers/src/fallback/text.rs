@@ -70,6 +70,7 @@ pub(super) fn read(findings: &mut Findings) -> Result<(), Error> {
             Some(_) => findings.claim_preamble(pair.span.clone()),
         }
     }
+    pairs.titles.into_iter().for_each(|title| findings.claim_preamble(title));
     let mut runs = Runs {
         outline: Outline::of(findings),
         section: 0,

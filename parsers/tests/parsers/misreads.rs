@@ -224,3 +224,13 @@ fn a_name_may_mention_a_warm_up() {
         assert_eq!(summary(&read(&text))[0], expected);
     }
 }
+
+#[test]
+fn a_metric_s_name_above_its_statistics_is_no_variant() {
+    let expected = "- {}: ttft.mean=1 ttft.p99=3 tpot.mean=2 tpot.p99=4";
+    assert_reads(&[
+        ("TTFT (s): mean=1 p99=3\nTPOT (s): mean=2 p99=4\n", expected),
+        ("TTFT\n  mean: 1 s\n  p99: 3 s\nTPOT\n  mean: 2 s\n  p99: 4 s\n", expected),
+        ("## TTFT\nmean: 1 s\np99: 3 s\n## TPOT\nmean: 2 s\np99: 4 s\n", expected),
+    ]);
+}

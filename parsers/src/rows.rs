@@ -5,7 +5,9 @@
 
 use crate::console::Hit;
 use crate::draft::Draft;
-use crate::text::{Comma, Number, ahead, behind, offset_in, squeeze, strip_phrase_end};
+use crate::text::{
+    Comma, Number, ahead, behind, is_log_line, lines, offset_in, squeeze, strip_phrase_end,
+};
 use crate::units::{Quantity, Scale};
 use crate::{Text, Unit, catalogue, figure, outline};
 
@@ -133,11 +135,13 @@ pub(crate) struct Rows<'a> {
     expected: usize,
     /// Becomes decimal once a value shows that it is.
     comma: Comma,
+    /// Whether a block has begun, so that a label is a row even without a value.
+    is_inside: bool,
 }
 
 impl<'a> Rows<'a> {
     pub fn new(layout: &'static Layout, text: &'a str, from: usize) -> Self {
-        Self { layout, text, end: from, expected: 0, comma: Comma::Guess }
+        Self { layout, text, end: from, expected: 0, comma: Comma::Guess, is_inside: false }
     }
 
     /// The row whose label holds the hit, and the rows after it.
@@ -158,6 +162,7 @@ impl<'a> Rows<'a> {
     /// As [`Rows::peek`], among the rows whose colon lies before `limit`.
     pub fn peek_before(&mut self, limit: usize) -> Option<Row<'a>> {
         let from = self.end;
+        self.is_inside = true;
         let reach = ahead(self.text, from, GAP_BYTES.min(limit.saturating_sub(from)));
         let row =
             memchr::memchr_iter(b':', reach.as_bytes()).find_map(|at| self.row_at(from + at))?;
@@ -236,14 +241,26 @@ impl<'a> Rows<'a> {
 
     fn read_value(&mut self, row: &mut Row<'a>) -> Option<()> {
         let rest = self.text[row.end..].trim_start_matches([' ', '\t', '*', '`']);
-        let start = offset_in(self.text, rest);
-        let Some((number, len)) = self.number(row, rest) else {
+        let found = self.number(row, rest).map(|found| (rest, found)).or_else(|| {
+            let rest = displaced_value(rest).filter(|_| row.metric().is_some())?;
+            Some((rest, self.number(row, rest)?))
+        });
+        let start = offset_in(self.text, found.map_or(rest, |(rest, _)| rest));
+        let Some((rest, (number, len))) = found else {
+            let colon_end = row.end;
             let rest = ahead(rest, 0, 200);
             row.word = &rest[..rest.find(char::is_whitespace).unwrap_or(rest.len())];
             row.end = start + row.word.len();
             let is_absent =
                 ["n/a", "none", "null"].iter().any(|w| w.eq_ignore_ascii_case(row.word));
-            return (is_absent || matches!(row.role, Role::Setting(_))).then_some(());
+            if is_absent || matches!(row.role, Role::Setting(_)) {
+                return Some(());
+            }
+            // Another program's `concurrency: high` is no row.
+            let is_certain = row.label.ends_with(')')
+                || matches!(row.label, Text::Borrowed(label) if label.contains(' '));
+            (row.word, row.end) = ("", colon_end);
+            return (self.is_inside && is_certain).then_some(());
         };
         (row.word, row.number, row.end) = (&rest[..len], Some(number), start + len);
         if row.word.contains(',') {
@@ -265,6 +282,10 @@ impl<'a> Rows<'a> {
 
     fn number(&self, row: &Row, text: &str) -> Option<(Number, usize)> {
         let (number, len) = figure::prefix(text, self.comma)?;
+        // Another program's date, time or progress bar.
+        if matches!(text.as_bytes()[len..], [b'-' | b':', b'0'..=b'9', ..] | [b'%', b'|', ..]) {
+            return None;
+        }
         // `181 175` may be two values, where the tool prints decimals.
         let is_doubtful = number.decimals() == 0
             && row.scale.unit != Unit::Count
@@ -272,6 +293,21 @@ impl<'a> Rows<'a> {
             && !text[..len].contains(char::is_alphabetic);
         if is_doubtful { Number::prefix(text, self.comma) } else { Some((number, len)) }
     }
+}
+
+/// The text from a value on, if another program's lines pushed it onto a line of its own.
+fn displaced_value(text: &str) -> Option<&str> {
+    let near = ahead(text, 0, 1024);
+    let below = lines(near, 0..near.len()).skip(1).take(4);
+    let mut below =
+        below.take_while(|line| is_log_line(line.content()) || !line.content().contains(':'));
+    let line = below.find(|line| {
+        let is_like_value = line.raw.starts_with("  ") || line.content().contains('.');
+        is_like_value
+            && line.end() < near.len()
+            && Number::whole(line.content(), Comma::Guess).is_some()
+    })?;
+    Some(&text[offset_in(text, line.content())..])
 }
 
 fn trailing_unit(text: &str) -> Option<(Scale, usize)> {

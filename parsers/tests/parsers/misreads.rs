@@ -234,3 +234,26 @@ fn a_metric_s_name_above_its_statistics_is_no_variant() {
         ("## TTFT\nmean: 1 s\np99: 3 s\n## TPOT\nmean: 2 s\np99: 4 s\n", expected),
     ]);
 }
+
+#[test]
+fn a_value_that_another_program_displaced_is_found_or_named() {
+    for line in [
+        "INFO 01-01 10:00:00 Avg prompt throughput: 12.0 tokens/s",
+        "2026-01-01 10:00:00 INFO hi",
+        "100%|██| 2/2",
+        "",
+    ] {
+        let document = read(&block(&format!("{line}\n          1800.00   ")));
+        assert_eq!(
+            (value(&document.runs[0], "ttft", "mean"), codes(&document)),
+            (1.8, vec![]),
+            "{line}"
+        );
+        let document = read(&block(line));
+        assert_eq!(
+            (value(&document.runs[0], "ttft", "p99"), codes(&document)),
+            (3.0, vec!["invalid_value"]),
+            "{line}"
+        );
+    }
+}

@@ -358,7 +358,12 @@ fn is_qualified(before: &str, label: &str) -> bool {
 pub(crate) fn strip_number_end(text: &str) -> Option<(&str, f64)> {
     let text = text.trim_ascii_end();
     let before = text.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-    Some((before, text[before.len()..].parse().ok()?))
+    // A decimal comma, as in `T=0,7`.
+    let whole =
+        before.strip_suffix(',').map(|whole| whole.trim_end_matches(|c: char| c.is_ascii_digit()));
+    let continental = whole
+        .and_then(|whole| Some((whole, Number::whole(&text[whole.len()..], Comma::Guess)?.value)));
+    continental.or_else(|| Some((before, text[before.len()..].parse().ok()?)))
 }
 
 /// The stat of a percentile. P50 is the median.

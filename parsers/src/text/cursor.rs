@@ -59,9 +59,9 @@ impl<'a> Cursor<'a> {
         let mut items = Vec::new();
         let mut cursor = *self;
         loop {
-            cursor.quote();
+            let comma = if cursor.quote() { Comma::Guess } else { Comma::Separator };
             let at = cursor.next_at();
-            let Some(number) = cursor.number(Comma::Separator) else { return items };
+            let Some(number) = cursor.number(comma) else { return items };
             items.push((number, at));
             cursor.phrase("%");
             cursor.quote();
@@ -72,8 +72,8 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    fn quote(&mut self) {
-        self.phrase("'").or_else(|| self.phrase("\""));
+    fn quote(&mut self) -> bool {
+        self.phrase("'").or_else(|| self.phrase("\"")).is_some()
     }
 }
 

@@ -257,3 +257,10 @@ fn a_value_that_another_program_displaced_is_found_or_named() {
         );
     }
 }
+
+#[test]
+fn a_sweep_log_may_have_decimal_commas() {
+    let text = "T=0.7: TTFT=0.25s decode(median of 3)=19.4 tok/s tokens=[300, 285]\n\
+        drafts=10 draft_tokens=20 accepted=9 acceptance=45.0% mean_accepted_per_step=0.90 per-position=['58.5%', '31.5%']\n";
+    assert_eq!(listing(&read(&text.replace('.', ",")), true), listing(&read(text), true));
+}

@@ -25,6 +25,7 @@ mod records;
 mod rows;
 mod settings;
 mod speculation;
+mod streams;
 mod table;
 mod text;
 mod time;

@@ -8,7 +8,9 @@ use crate::findings::Findings;
 use crate::layout::{self, Side};
 use crate::outline::{Meaning, Outline};
 use crate::text::{Source, clean, unwrapped};
-use crate::{CustomFormat, Diagnostic, Document, fallback, records, settings, table, twins};
+use crate::{
+    CustomFormat, Diagnostic, Document, fallback, records, settings, streams, table, twins,
+};
 
 /// Reads every result in a file's text. The document has at least one run, and its
 /// positions refer to the text as it was given.
@@ -17,10 +19,12 @@ pub fn parse(text: String, custom: &[CustomFormat]) -> Result<Document, Error> {
 }
 
 /// The document, and the stretches of text that nothing claimed.
-pub(crate) fn read(
-    source: &Source,
-    custom: &[CustomFormat],
-) -> (Result<Document, Error>, Vec<Range<usize>>) {
+type Reading = (Result<Document, Error>, Vec<Range<usize>>);
+
+pub(crate) fn read(source: &Source, custom: &[CustomFormat]) -> Reading {
+    if let Some(read) = read_streams(source, custom) {
+        return read;
+    }
     if let Some(text) = unwrapped(source.text) {
         let (document, unread) = read_plain(&source.rewritten(&text), custom, &Meaning::default());
         let boundary = |at| source.text.floor_char_boundary(at);
@@ -36,6 +40,34 @@ pub(crate) fn read(
     }
 }
 
+/// `None` if the text has no streams with results, or has results outside them.
+fn read_streams(source: &Source, custom: &[CustomFormat]) -> Option<Reading> {
+    let streams = streams::find(source.text);
+    if streams.len() as u64 * source.text.len() as u64 > crate::MAX_BYTES {
+        let reason = "its lines have the prefixes of too many files or containers; give each output as a file of its own";
+        return Some((Err(Fault::Refused(reason).into()), Vec::new()));
+    }
+    let are_named = streams.windows(2).any(|pair| pair[0].meaning() != pair[1].meaning());
+    let (mut documents, mut unread) = (Vec::new(), vec![0..source.text.len(); 1]);
+    for stream in streams {
+        let name = if are_named { stream.meaning() } else { Meaning::default() };
+        let (document, left) =
+            read_plain(&source.rewritten(&stream.text(source.text)), custom, &name);
+        unread = streams::common(&unread, &left);
+        match document {
+            Ok(document) => documents.push(document),
+            Err(error) if error.is_no_result() => {}
+            Err(error) => return Some((Err(error), unread)),
+        }
+    }
+    let whole = join(documents)?;
+    let mut starts = foldhash::HashSet::default();
+    let are_apart = whole.runs.iter().all(|run| {
+        starts.insert(run.observations.first().map(|row| (row.position.line, row.position.column)))
+    });
+    are_apart.then_some((Ok(whole), unread))
+}
+
 /// `None` unless the sides differ in their results: a diff of code beside results is no layout.
 fn read_sides(sides: Vec<Side>, custom: &[CustomFormat]) -> Option<Document> {
     let read = |Side { name, text }| {
@@ -49,6 +81,10 @@ fn read_sides(sides: Vec<Side>, custom: &[CustomFormat]) -> Option<Document> {
     if sides.windows(2).all(|pair| origins(&pair[0]) == origins(&pair[1])) {
         return None;
     }
+    join(sides)
+}
+
+fn join(sides: Vec<Document>) -> Option<Document> {
     sides.into_iter().reduce(|mut whole, side| {
         let shifted = |note: Diagnostic| Diagnostic {
             run: note.run.map(|run| run + whole.runs.len()),
@@ -61,11 +97,7 @@ fn read_sides(sides: Vec<Side>, custom: &[CustomFormat]) -> Option<Document> {
     })
 }
 
-fn read_plain(
-    source: &Source,
-    custom: &[CustomFormat],
-    name: &Meaning,
-) -> (Result<Document, Error>, Vec<Range<usize>>) {
+fn read_plain(source: &Source, custom: &[CustomFormat], name: &Meaning) -> Reading {
     let mut findings = Findings::new(source);
     let result = find(&mut findings, custom);
     findings.drafts.iter_mut().for_each(|draft| name.enclose(draft));

@@ -264,3 +264,30 @@ fn a_sweep_log_may_have_decimal_commas() {
         drafts=10 draft_tokens=20 accepted=9 acceptance=45.0% mean_accepted_per_step=0.90 per-position=['58.5%', '31.5%']\n";
     assert_eq!(listing(&read(&text.replace('.', ",")), true), listing(&read(text), true));
 }
+
+#[test]
+fn prefixes_of_several_outputs_name_variants() {
+    let (old, new) = (block(" 1000.00"), block(" 2000.00"));
+    for (a, b, names) in [
+        ("main-1  | ", "pr-1    | ", ["main", "pr"]),
+        ("main.txt:", "pr.txt:", ["main", "pr"]),
+        ("main.log:12:", "pr.log-7-", ["main", "pr"]),
+        ("bench-1  | ", "bench-2  | ", ["-", "-"]),
+    ] {
+        let interleaved: String = old
+            .lines()
+            .zip(new.lines())
+            .map(|(old, new)| format!("{a}{old}\n{b}{new}\n"))
+            .collect();
+        let document = read(&interleaved);
+        assert_eq!(variants(&document), names, "{interleaved}");
+        for (run, alone) in document.runs.iter().zip([&old, &new]) {
+            let alone = &read(alone).runs[0];
+            assert_eq!(
+                (&run.params, run.observations.len()),
+                (&alone.params, alone.observations.len())
+            );
+            assert_eq!(value(run, "ttft", "mean"), value(alone, "ttft", "mean"));
+        }
+    }
+}

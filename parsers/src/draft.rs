@@ -21,6 +21,8 @@ pub(crate) struct Draft<'a> {
     pub is_tentative: bool,
     /// Go to `env`, or to `params` where they vary.
     pub settings: Params,
+    /// Go to `params` where they vary, and are else not kept.
+    pub circumstances: Params,
 }
 
 impl<'a> Draft<'a> {
@@ -39,6 +41,7 @@ impl<'a> Draft<'a> {
             is_warmup: false,
             is_tentative: false,
             settings: Params::default(),
+            circumstances: Params::default(),
         }
     }
 

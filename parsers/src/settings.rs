@@ -7,8 +7,14 @@ use crate::Params;
 use crate::draft::Draft;
 
 pub(crate) fn separate(drafts: &mut [Draft]) {
-    let varying = varying(drafts);
+    let distinctions = varying(drafts, |draft| &draft.circumstances);
+    let varying = varying(drafts, |draft| &draft.settings);
     for draft in drafts {
+        for (key, value) in
+            draft.circumstances.iter().filter(|(key, _)| distinctions.contains(*key))
+        {
+            draft.run.params.set(key.to_owned(), value.clone());
+        }
         for (key, value) in std::mem::take(&mut draft.settings).iter() {
             if varying.contains(key) {
                 draft.run.params.set(key.to_owned(), value.clone());
@@ -20,10 +26,14 @@ pub(crate) fn separate(drafts: &mut [Draft]) {
     }
 }
 
-fn varying(drafts: &[Draft]) -> HashSet<String> {
+fn varying<'d, 'a>(
+    drafts: &'d [Draft<'a>],
+    of: fn(&'d Draft<'a>) -> &'d Params,
+) -> HashSet<String> {
     let mut first: HashMap<_, &Params> = HashMap::default();
     let mut varying = HashSet::default();
-    for Draft { run, settings, .. } in drafts.iter().filter(|draft| !draft.settings.is_empty()) {
+    let runs = drafts.iter().map(|draft| (&draft.run, of(draft)));
+    for (run, settings) in runs.filter(|(_, settings)| !settings.is_empty()) {
         let first = *first.entry((&run.format, &run.variant, &run.commit)).or_insert(settings);
         let keys = first.iter().chain(settings.iter()).map(|(key, _)| key);
         varying.extend(keys.filter(|key| first.get(key) != settings.get(key)).map(str::to_owned));

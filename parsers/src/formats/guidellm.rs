@@ -119,6 +119,11 @@ fn describe(draft: &mut Draft, benchmark: &Value, record: &Value) {
             Some("constant") => draft.run.params.set("burstiness", "inf"),
             _ => {}
         }
+        if let Some(limit) =
+            strategy.number_at("max_concurrency").filter(|_| !strategy.has("streams"))
+        {
+            draft.circumstances.set("max_concurrency", limit);
+        }
         for (param, key) in [("concurrency", "streams"), ("request_rate", "rate")] {
             strategy.number_at(key).into_iter().for_each(|limit| draft.set_limit(param, limit));
         }

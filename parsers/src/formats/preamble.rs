@@ -17,13 +17,13 @@ const NAMESPACE_BYTES: usize = 32 * 1024;
 
 /// The arguments that are kept. Others may hold secrets.
 #[rustfmt::skip]
-const KEPT: [&str; 27] = [
+const KEPT: [&str; 29] = [
     "model", "label", "dataset_name", "dataset_path", "num_prompts", "request_rate", "burstiness",
     "max_concurrency", "temperature", "input_len", "output_len", "random_input_len",
     "random_output_len", "sonnet_input_len", "sonnet_output_len", "sharegpt_output_len",
     "hf_output_len", "custom_output_len", "spec_bench_output_len", "batch_size", "num_iters",
     "metadata", "ramp_up_strategy", "ramp_up_start_rps", "ramp_up_end_rps", "random_prefix_len",
-    "model_path",
+    "model_path", "backend", "random_range_ratio",
 ];
 
 /// A client's arguments by name. An absent limit is infinite.
@@ -80,6 +80,10 @@ impl Preamble {
         let prefix = of_dataset("prefix_len").filter(|&length| length > 0.0);
         prefix.into_iter().for_each(|length| run.params.set("prefix_tokens", length));
         self.add_metadata(&mut run.env);
+        of_dataset("range_ratio")
+            .into_iter()
+            .for_each(|ratio| draft.circumstances.set("random_range_ratio", ratio));
+        self.text("backend").into_iter().for_each(|name| draft.circumstances.set("backend", name));
     }
 
     /// Adds how the requests were sent.

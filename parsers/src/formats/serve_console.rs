@@ -74,6 +74,9 @@ impl ConsoleReader for Blocks {
         preamble.describe(&mut draft);
         preamble.describe_traffic(&mut draft);
         block.set_limits(&mut draft);
+        if let Some(backend) = block.setting("backend") {
+            draft.circumstances.set("backend", backend.word);
+        }
         let span = block.start..block.end;
         draft.is_tentative = !block.has_banner && !block.has("duration") && !is_truncated;
         let unlisted = block.unlisted_rows(hit.text);

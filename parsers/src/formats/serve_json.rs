@@ -66,6 +66,13 @@ const HANDLED: &str = "date backend endpoint_type label tag model_id tokenizer_i
     sharegpt_output_len input_len output_len random_range_ratio temperature seed ramp_up_strategy ramp_up_start_rps \
     ramp_up_end_rps _benchmark_name";
 
+/// The settings in SGLang's `server_info` that change its speed.
+const SERVER_SETTINGS: &str = "version tp_size dp_size ep_size pp_size dtype quantization kv_cache_dtype \
+    attention_backend chunked_prefill_size max_running_requests mem_fraction_static page_size \
+    schedule_policy disable_radix_cache disable_cuda_graph disable_overlap_schedule enable_dp_attention \
+    enable_torch_compile speculative_algorithm speculative_num_steps speculative_eagle_topk \
+    speculative_num_draft_tokens";
+
 fn read(record: &Value, findings: &mut Findings) -> Result<bool, Error> {
     let excuse = match record {
         _ if record.has("error_type") && record.has("error") && !record.has("completed") => {
@@ -107,6 +114,7 @@ fn read_table(table: &Table, findings: &mut Findings) -> Result<bool, Error> {
 fn read_result(record: &Value, format: &Format, findings: &mut Findings) {
     let mut draft = findings.draft(format, "serving", record.at);
     describe(&mut draft, record);
+    note_circumstances(&mut draft, record);
     draft.put_members(record, RESULTS);
     // In early 2024, when this key was misspelt, TPOT included the first token.
     let tpot = if record.has("request_inthroughput") { "tpot_with_first_token" } else { "tpot" };
@@ -201,6 +209,18 @@ fn describe(draft: &mut Draft, record: &Value) {
         .for_each(|factor| set_burstiness(&mut draft.run.params, factor));
 }
 
+/// A file that is appended to gathers runs against different servers.
+fn note_circumstances(draft: &mut Draft, record: &Value) {
+    let server = record.get("server_info").into_iter().flat_map(Value::members);
+    let own = record.members().filter(|(key, _)| is_among("backend random_range_ratio", key));
+    for (key, value) in own.chain(server.filter(|(key, _)| is_among(SERVER_SETTINGS, key))) {
+        value
+            .scalar()
+            .into_iter()
+            .for_each(|value| draft.circumstances.set(key.to_lowercase(), value));
+    }
+}
+
 /// The metric and stat of a key such as `p99.9_ttft_ms`.
 fn latency(key: &str, tpot: &'static str) -> Option<(&'static str, Text)> {
     let key = key.to_ascii_lowercase();
@@ -252,6 +272,7 @@ fn put_other(draft: &mut Draft, key: &str, value: &Value, is_override: bool) -> 
         Some(Key::Commit) => {
             draft.run.commit = Some(value.text().map_or_else(|| scalar.to_string(), str::to_owned))
         }
+        Some(Key::Setting) => draft.circumstances.set(key.to_lowercase(), scalar.clone()),
         Some(Key::Env(name)) if draft.run.env.get(name).is_none() => {
             draft.run.env.set(name, scalar.clone())
         }

@@ -291,3 +291,18 @@ fn prefixes_of_several_outputs_name_variants() {
         }
     }
 }
+
+#[test]
+fn appended_runs_against_other_servers_are_no_repeats() {
+    let record = r#"{"backend": "sglang", "random_range_ratio": 1.0, "server_info": {"tp_size": 1, "port": 1}, "threads": "4", "duration": 9.5, "completed": 5, "output_throughput": 70.5}"#;
+    for (old, new, expected) in [
+        (r#""sglang""#, r#""vllm""#, r#"{"backend":"vllm","requests":5}"#),
+        ("1.0", "0.5", r#"{"random_range_ratio":0.5,"requests":5}"#),
+        (r#"size": 1"#, r#"size": 2"#, r#"{"requests":5,"tp_size":2}"#),
+        (r#""4""#, r#""8""#, r#"{"requests":5,"threads":8}"#),
+        (r#"port": 1"#, r#"port": 2"#, r#"{"requests":5}"#),
+    ] {
+        let document = read(&format!("{record}\n{}\n", record.replace(old, new)));
+        assert_eq!(document.runs[1].params.to_json(), expected);
+    }
+}

@@ -138,10 +138,12 @@ fn read_json(record: &Value, findings: &mut Findings) -> Result<bool, Error> {
     draft.count_requests(None);
     draft.run.started_at = record.text_at("start_time").and_then(|text| time::from_iso(&text));
     record.get("input_config").into_iter().for_each(|config| describe(&mut draft, config));
-    if let Some(flag) = record.get("was_cancelled").filter(|flag| flag.is_true()) {
+    let incomplete =
+        record.get("is_complete").filter(|flag| flag.kind == crate::json::Kind::Bool(false));
+    if let Some(flag) = record.get("was_cancelled").filter(|flag| flag.is_true()).or(incomplete) {
         draft.note(
             "truncated",
-            "the run was cancelled before its end; run it again in full",
+            "the run was stopped before its end; run it again in full",
             None,
             flag.at,
         );

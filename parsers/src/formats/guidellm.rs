@@ -142,9 +142,11 @@ fn describe(draft: &mut Draft, benchmark: &Value, record: &Value) {
     model.into_iter().for_each(|model| draft.run.env.set("model", model));
     let data = first(&["request_loader.data", "args.data"])
         .and_then(|data| data.items().first().unwrap_or(data).text());
-    for (key, value) in data.unwrap_or_default().split(',').filter_map(|pair| pair.split_once('='))
+    for (key, value) in
+        data.unwrap_or_default().split(',').filter_map(|pair| pair.split_once(['=', ':']))
     {
-        match (key.trim(), value.trim().parse::<f64>()) {
+        // It is `key=value` pairs or JSON.
+        match (key.trim_matches(['{', '"', ' ']), value.trim_matches(['}', ' ']).parse::<f64>()) {
             ("prompt_tokens", Ok(tokens)) => draft.run.params.set("input_tokens", tokens),
             ("output_tokens", Ok(tokens)) => draft.run.params.set("output_tokens", tokens),
             _ => {}

@@ -306,3 +306,15 @@ fn appended_runs_against_other_servers_are_no_repeats() {
         assert_eq!(document.runs[1].params.to_json(), expected);
     }
 }
+
+#[test]
+fn guidellm_s_lengths_and_aiperf_s_unfinished_runs_are_seen() {
+    let guidellm = r#"{"args": {"data": ["{\"prompt_tokens\": 256, \"output_tokens\": 128}"]},
+        "benchmarks": [{"metrics": {"requests_per_second": {"successful": {"mean": 3}}}}]}"#;
+    assert_reads(&[(
+        guidellm,
+        r#"- {"input_tokens":256,"output_tokens":128}: request_throughput=3"#,
+    )]);
+    let aiperf = r#"{"request_latency": {"unit": "ms", "avg": 5}, "is_complete": false}"#;
+    assert_eq!(codes(&read(aiperf)), ["truncated"]);
+}

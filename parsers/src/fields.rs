@@ -75,6 +75,12 @@ impl Field {
         metric.is_some_and(|metric| metric.better.is_some() && metric.kind != Kind::Share)
     }
 
+    /// As a metric of its own, with no direction.
+    fn unlisted(&self) -> Self {
+        let Content::Number(number, scale) = self.content else { return self.clone() };
+        Self { measurement: Some(self.label.unlisted(number, scale)), ..self.clone() }
+    }
+
     /// Adds it to a run. If another label already gave its metric, it keeps its own name.
     pub fn put(&self, draft: &mut Draft) {
         let (Content::Number(number, scale), Some(mut found)) =
@@ -202,6 +208,8 @@ pub(crate) fn push_run(
     let Some(first) = fields.iter().find(|field| field.measurement().is_some()) else { return };
     let mut main = Draft::new(findings.source, format, "custom", first.at);
     let mut evaluations = Vec::new();
+    let is_tpot = |field: &Field| field.measurement().is_some_and(|found| found.metric == "tpot");
+    let has_label = |field: &Field, end| field.label.id().ends_with(end);
     for field in fields {
         match field.measurement() {
             Some(Measurement { metric, task, .. }) if metric == "accuracy" => {
@@ -218,6 +226,13 @@ pub(crate) fn push_run(
                     .for_each(|task| draft.run.params.set("task", task));
                 field.put(&mut draft);
                 evaluations.push(draft);
+            }
+            // Beside a latency per output token, as vLLM printed in 2023, this one counts the input too.
+            _ if is_tpot(field)
+                && has_label(field, "latency_per_token")
+                && fields.iter().any(|other| has_label(other, "latency_per_output_token")) =>
+            {
+                field.unlisted().put(&mut main)
             }
             _ => field.put(&mut main),
         }

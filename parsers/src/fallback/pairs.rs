@@ -198,8 +198,8 @@ impl<'a> Pairs<'a> {
         // In `n=5 tokens=300` the next key is no unit.
         let unit = unit.filter(|&(_, len)| !rest[len..].starts_with(['=', ':', '_']));
         end += unit.map_or(0, |(_, len)| len);
-        // A version, a date, an address, a hash or a range goes on.
-        let goes_on = matches!(text.as_bytes()[end..], [b'.' | b':' | b'-' | b'/', b'0'..=b'9', ..] | [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..]);
+        // A version, a date, an address, a hash, a list or a range goes on.
+        let goes_on = matches!(text.as_bytes()[end..], [b'.' | b',' | b':' | b'-' | b'/', b'0'..=b'9', ..] | [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..]);
         if goes_on && unit.is_none() {
             return None;
         }
@@ -222,7 +222,11 @@ impl<'a> Pairs<'a> {
         let at = offset_in(self.text, label);
         let printed = match value.qualifier {
             Some(qualifier) => format!("{} {label}", &self.text[qualifier]),
-            None if label.is_empty() => "throughput".to_owned(),
+            // In `eval time = 2 s (40 tokens per second)`, the rate is that phase's.
+            None if label.is_empty() => match self.topic.strip_suffix(" time") {
+                Some(phase) if phase.ends_with("eval") => format!("{phase} throughput"),
+                _ => "throughput".to_owned(),
+            },
             None => label.to_owned(),
         };
         let mut field = self.labels.field(&printed, value.content, at);

@@ -212,6 +212,10 @@ fn column(survey: &Survey, metrics: Option<usize>, leading: usize) -> Column {
         Some(_) if is_leading || !survey.is_numeric() || metrics.is_none() && !has_unit => {
             Column::Key
         }
+        // A side that mostly failed still has results, or cells to be named.
+        None if metrics.is_some() && !is_leading && names_a_side(header) => {
+            Column::Values(beside_metrics(header))
+        }
         _ if !survey.is_numeric() => Column::Param(label.id()),
         // `ISL/OSL` over `1024/128`.
         _ if is_leading

@@ -72,7 +72,7 @@ impl Number {
     /// The number that is all of `text`, spaces aside.
     pub fn whole(text: &str, comma: Comma) -> Option<Self> {
         let text = text.trim();
-        Self::prefix(text, comma).filter(|&(_, len)| len == text.len()).map(|(number, _)| number)
+        Self::grouped(text, comma).filter(|&(_, len)| len == text.len()).map(|(number, _)| number)
     }
 
     pub fn resolution(self) -> f64 {

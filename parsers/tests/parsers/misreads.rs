@@ -318,3 +318,14 @@ fn guidellm_s_lengths_and_aiperf_s_unfinished_runs_are_seen() {
     let aiperf = r#"{"request_latency": {"unit": "ms", "avg": 5}, "is_complete": false}"#;
     assert_eq!(codes(&read(aiperf)), ["truncated"]);
 }
+
+#[test]
+fn unequal_figures_get_no_common_metric() {
+    #[rustfmt::skip]
+    assert_reads(&[
+        ("prompt eval time = 1 s ( 99 tokens per second)\neval time = 2 s ( 40 tokens per second)\n", "- {}: prompt_eval_time=1 prefill_throughput=99 eval_time=2 decode_throughput=40"),
+        ("Average latency: 4 s\nAverage latency per token: 1 s\nAverage latency per output token: 2 s\n", "- {}: e2e_latency.mean=4 average_latency_per_token=1 average_latency_per_output_token=2"),
+        ("TTFT: 1 s\nPrefill throughput: 12,34,567 tok/s\n", "- {}: ttft=1"),
+        ("|Metric|main|PR|\n|-|-|-|\n|TTFT (s)|1|OOM|\n|TPOT (s)|2|OOM|\n|ITL (s)|3|4|\n", "main {}: ttft=1 tpot=2 itl=3; PR {}: itl=4"),
+    ]);
+}

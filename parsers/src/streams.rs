@@ -6,7 +6,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use crate::outline::Meaning;
-use crate::text::{ahead, is_among, is_log_line, wrapper_len};
+use crate::text::{ahead, is_among, is_log_line, lines, wrapper_len};
 
 /// Such prefixes show themselves early.
 const REACH: usize = 64 * 1024;
@@ -24,8 +24,15 @@ pub(crate) fn find(text: &str) -> Vec<Stream<'_>> {
         return Vec::new();
     }
     let (mut order, mut printers, mut are_rivals) = (HashMap::default(), HashMap::default(), false);
-    for line in text.lines() {
+    let mut known = "\n";
+    for line in lines(text, 0..text.len()).map(|line| line.raw) {
+        // Most of a long log is one server's, which tells nothing new.
+        if line.strip_prefix(known).is_some_and(|rest| rest.trim_ascii_start().starts_with("INFO"))
+        {
+            continue;
+        }
         let Some((stream, len)) = prefix(line) else { continue };
+        known = &line[..len];
         let next = order.len();
         order.entry(stream).or_insert(next);
         // A server's log beside its client's is one output.

@@ -11,7 +11,7 @@ use crate::findings::Findings;
 use crate::formats::{FORMATS, Reader};
 use crate::json::{self, Failure, Value};
 use crate::outline::Meaning;
-use crate::text::{ahead, behind, is_among, line_start, wrapper_len};
+use crate::text::{ahead, behind, is_among, line_start, offset_in, wrapper_len};
 
 /// How deep a known result may lie inside a script's own JSON.
 const WRAPPING_DEPTH: usize = 4;
@@ -29,11 +29,14 @@ pub(crate) struct Record<'a> {
 pub(crate) fn read(findings: &mut Findings) -> Result<(), Error> {
     let text = findings.text();
     let (mut result_keys, mut broken) = (HashSet::default(), Vec::new());
+    let mut previous_end = 0;
     let records = |gap: Range<usize>| iter::repeat(gap.end).zip(Records::new(text, gap));
     for (end, record) in findings.gaps().into_iter().flat_map(records) {
         match record {
             Ok(Record { value, span }) if offer(&value, findings, 0)? => {
                 result_keys.extend(first_key(text, span.start));
+                note_headless(previous_end..span.start, &value, findings);
+                previous_end = span.end;
                 findings.claim(span);
             }
             Ok(Record { value, span }) => {
@@ -45,6 +48,20 @@ pub(crate) fn read(findings: &mut Findings) -> Result<(), Error> {
         }
     }
     broken.into_iter().try_for_each(|broken| report(broken, &result_keys, findings))
+}
+
+/// Notes a line just above a result that ends as the result does, but has lost its start.
+fn note_headless(gap: Range<usize>, result: &Value, findings: &mut Findings) {
+    let text = findings.text();
+    let above = text[gap].trim_ascii_end();
+    let line = above.strip_suffix('}').and_then(|above| above.rsplit('\n').next());
+    let Some((line, (key, _))) = line.zip(result.members().last()) else { return };
+    if !line[wrapper_len(line)..].trim_start().starts_with(['{', '['])
+        && line.contains(&format!("\"{key}\":"))
+    {
+        let message = "a JSON record has lost its start and was left out; copy the whole file";
+        findings.note("truncated", message, None, offset_in(text, line));
+    }
 }
 
 /// As much of an object's first key as there is, if it is in JSON's own quotes.

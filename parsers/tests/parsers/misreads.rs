@@ -329,3 +329,12 @@ fn unequal_figures_get_no_common_metric() {
         ("|Metric|main|PR|\n|-|-|-|\n|TTFT (s)|1|OOM|\n|TPOT (s)|2|OOM|\n|ITL (s)|3|4|\n", "main {}: ttft=1 tpot=2 itl=3; PR {}: itl=4"),
     ]);
 }
+
+#[test]
+fn a_record_that_has_lost_its_start_is_named() {
+    let text = fixture_text("sglang-serve-json/two-loads.jsonl");
+    let record = text.lines().next().unwrap();
+    let document = read(&format!("{record}\n{}\n{record}\n", &record[30..]));
+    assert_eq!((document.runs.len(), codes(&document)), (2, vec!["truncated"]));
+    assert_eq!(document.diagnostics[0].position.line, 2);
+}

@@ -38,3 +38,8 @@ pub use api::{Error, Options, Report, Results, Verdict};
 #[doc(hidden)]
 pub use cli::run as run_command_line;
 pub use frame::Row;
+
+/// Runs the manual's Rust example as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/reference.md")]
+struct Manual;

@@ -1,6 +1,7 @@
 """Checks that need a tool from outside Rust. `.ci/run` installs those and runs pytest here."""
 
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -8,10 +9,11 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 
 
-@pytest.fixture(scope="session")
-def bench_diff():
+@pytest.fixture(scope="session", autouse=True)
+def bench_diff(tmp_path_factory):
     """The binary under test: $BENCH_DIFF, else what `cargo build` made."""
     target = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
     binary = Path(os.environ.get("BENCH_DIFF", target / "debug" / "bench-diff")).resolve()
     assert binary.exists(), f"{binary} is missing: run `cargo build` first"
-    return binary
+    # A copy, because the checks of installing move the original away.
+    return Path(shutil.copy(binary, tmp_path_factory.mktemp("bin")))

@@ -18,18 +18,18 @@ pub(crate) const TABLE_TITLE: &str =
     "bench-diff export: metric, stat, value, unit, status and line:column";
 const REMEDY: &str = "Export it again from the original results";
 
+/// A spreadsheet may have put this many lines above the header.
+const MOST_TITLE_LINES: usize = 10;
+/// No tool's results have all of these.
+const TELLING_COLUMNS: [&str; 3] = ["run_id", "benchmark", "resolution"];
+
 /// The runs of an export in text, or `None` if the text is something else.
 pub(crate) fn from_text(text: &str) -> Option<Result<Vec<SourcedRun>>> {
     let text = text.trim_start();
     let head = &text[..text.floor_char_boundary(1 << 16)];
-    let first_line = head.lines().next()?;
-    let names = |text: &str, quote: &str| {
-        ["run_id", "benchmark", "resolution"]
-            .iter()
-            .all(|name| text.contains(&format!("{quote}{name}{quote}")))
-    };
-    if text.starts_with('[') {
-        return names(head, "\"").then(|| from_json(text));
+    if text.starts_with(['[', '{']) {
+        let has_columns = TELLING_COLUMNS.iter().all(|name| head.contains(&format!("\"{name}\"")));
+        return (text.starts_with('[') && has_columns).then(|| from_json(text));
     }
     if text.starts_with(TABLE_TITLE) {
         return Some(Err(anyhow!(
@@ -37,9 +37,22 @@ pub(crate) fn from_text(text: &str) -> Option<Result<Vec<SourcedRun>>> {
              out. Export with --format json, csv or parquet"
         )));
     }
-    let delimiter =
-        [b',', b';', b'\t'].into_iter().find(|&d| first_line.contains(char::from(d)))?;
-    (names(first_line, "") && !text.starts_with('{')).then(|| from_csv(text, delimiter))
+    let mut start = 0;
+    for line in head.split_inclusive(['\n', '\r']).take(2 * MOST_TITLE_LINES) {
+        let is_header = |&delimiter: &char| {
+            let titles: Vec<String> = line.split(delimiter).map(column_name).collect();
+            TELLING_COLUMNS.iter().all(|name| titles.iter().any(|title| title == name))
+        };
+        if let Some(delimiter) = [',', ';', '\t', '|'].into_iter().find(is_header) {
+            return Some(from_csv(&text[start..], delimiter as u8));
+        }
+        start += line.len();
+    }
+    None
+}
+
+fn column_name(title: &str) -> String {
+    title.trim().trim_matches('"').to_lowercase().replace(' ', "_")
 }
 
 /// The runs of an export in Parquet, or `None` if the bytes are something else.
@@ -86,14 +99,23 @@ fn from_json(text: &str) -> Result<Vec<SourcedRun>> {
 }
 
 fn from_csv(text: &str, delimiter: u8) -> Result<Vec<SourcedRun>> {
-    let mut reader = csv::ReaderBuilder::new().delimiter(delimiter).from_reader(text.as_bytes());
-    let header = reader.headers()?.clone();
-    let is_blank = |record: &csv::StringRecord| record.iter().all(|cell| cell.trim().is_empty());
+    let mut reader =
+        csv::ReaderBuilder::new().delimiter(delimiter).flexible(true).from_reader(text.as_bytes());
+    let header: Vec<String> = reader.headers()?.iter().map(column_name).collect();
+    let is_blank = |record: &csv::StringRecord| {
+        record.iter().all(|cell| cell.trim().trim_matches('`').is_empty())
+    };
     let records = reader.records().filter(|record| !record.as_ref().is_ok_and(is_blank));
     assemble(records.map(|record| {
         let record = record?;
+        ensure!(
+            record.len() == header.len(),
+            "it has {} cells, and the header {}",
+            record.len(),
+            header.len()
+        );
         let cell = |name: &str| {
-            let index = header.iter().position(|title| title.trim() == name);
+            let index = header.iter().position(|title| title == name);
             let cell = index.and_then(|index| record.get(index));
             cell.with_context(|| format!("the column `{name}` is missing"))
         };
@@ -207,11 +229,16 @@ fn object(value: &Value) -> Option<Params> {
     }
 }
 
+fn is_stat(stat: &str) -> bool {
+    matches!(stat, "value" | "mean" | "std") || catalogue::percentile(stat).is_some()
+}
+
 fn observation(row: &Exported) -> Result<Observation> {
     let unit =
         Unit::from_name(&row.unit).with_context(|| format!("`{}` is no base unit", row.unit))?;
     let status =
         Status::from_name(&row.status).with_context(|| format!("`{}` is no status", row.status))?;
+    ensure!(is_stat(&row.stat), "`{}` is no stat", row.stat);
     let metric =
         catalogue::lookup(&row.metric).filter(|metric| metric.unit == unit && row.stat != "std");
     if let Some(value) = row.value

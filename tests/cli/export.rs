@@ -95,3 +95,18 @@ fn a_damaged_export_or_the_table_for_reading_is_refused() {
         assert_says(&sandbox.error(&[file]), words);
     }
 }
+
+#[test]
+fn an_export_that_a_spreadsheet_saved_is_still_an_export() {
+    let (sandbox, csv) = (Sandbox::new(), fixture_text("export/rounds.csv"));
+    let (header, rows) = csv.split_once('\n').unwrap();
+    let expected = sandbox.json(&["export", &fixture("export/rounds.csv")]);
+    for saved in [
+        format!("Results of Tuesday\n\n{csv}"),
+        format!("sep=,\r\n{}", csv.replace('\n', "\r\n")),
+        format!("{}\n \n{rows}", header.to_uppercase().replace('_', " ")),
+        format!("```csv\n{csv}```\n"),
+    ] {
+        assert_eq!(sandbox.write("saved.csv", saved).json(&["export", "saved.csv"]), expected);
+    }
+}

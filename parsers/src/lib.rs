@@ -41,3 +41,4 @@ pub use formats::{FormatInfo, formats};
 pub use model::{Diagnostic, Document, Observation, Position, Run, Status, Text, Unit};
 pub use params::{Params, Scalar};
 pub use read::parse;
+pub use settings::is_setting;

@@ -5,6 +5,12 @@ use foldhash::{HashMap, HashSet};
 
 use crate::Params;
 use crate::draft::Draft;
+use crate::labels::{Key, Label};
+
+/// Whether a key in the `env` of a format's runs is one that changes the server's speed.
+pub fn is_setting(format: &str, key: &str) -> bool {
+    format.starts_with("llama-bench") || Label::read(key).key() == Some(Key::Setting)
+}
 
 pub(crate) fn separate(drafts: &mut [Draft]) {
     let distinctions = varying(drafts, |draft| &draft.circumstances);

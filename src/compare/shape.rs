@@ -169,7 +169,10 @@ impl Shape {
         other: &'a Self,
     ) -> impl Iterator<Item = (&'static str, [&'a Scalar; 2])> {
         let both = |key| Some((key, [self.env.get(key)?, other.env.get(key)?]));
-        IDENTITY_KEYS.into_iter().filter_map(both).filter(|(_, [a, b])| a != b)
+        IDENTITY_KEYS
+            .into_iter()
+            .filter_map(both)
+            .filter(|(key, [a, b])| a != b && !(*key == "dataset" && is_same_dataset(a, b)))
     }
 
     /// Whether two runs of one variant with equal keys are repeats.
@@ -244,6 +247,13 @@ impl Shape {
             .chain(self.identity_differences(other).map(describe_identity))
             .collect()
     }
+}
+
+/// `sharegpt` is `sharegpt:FILE` as told by a format that leaves the file out.
+fn is_same_dataset(a: &Scalar, b: &Scalar) -> bool {
+    let (a, b) = (a.to_string(), b.to_string());
+    let kind = |dataset: &str| dataset.split_once(':').map(|(kind, _)| kind.to_owned());
+    kind(&a).is_some_and(|kind| kind == b) || kind(&b).is_some_and(|kind| kind == a)
 }
 
 pub(super) fn describe_identity((key, [a, b]): (&str, [&Scalar; 2])) -> String {

@@ -7,6 +7,7 @@ mod duplicates;
 mod file_names;
 mod inputs;
 mod parts;
+mod pooling;
 mod read;
 mod regroup;
 mod variants;

@@ -4,12 +4,9 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use bench_diff_parsers::Run;
-use bench_diff_reports::{name, prose};
 
 use super::file_names::{self, Piece};
-use super::{File, duplicates};
-use crate::english::names;
-use crate::frame::identity;
+use super::{File, duplicates, pooling};
 use crate::note::Note;
 
 pub(super) struct Part {
@@ -38,7 +35,10 @@ pub(super) fn arrange(inputs: Vec<Part>, notes: &mut Vec<Note>) -> (Vec<Part>, b
     {
         parts = children(parts.remove(0));
     }
-    parts.iter_mut().filter(|part| part.searched).for_each(|part| check_pooling(part, notes));
+    parts
+        .iter_mut()
+        .filter(|part| part.files.len() > 1)
+        .for_each(|part| pooling::check(part, notes));
     (parts, ordered)
 }
 
@@ -104,7 +104,7 @@ fn clashing_keys<K: Eq + std::hash::Hash + Clone>(
     clashing
 }
 
-fn workload(run: &Run) -> (String, String) {
+pub(super) fn workload(run: &Run) -> (String, String) {
     (run.benchmark.to_string(), run.params.to_json())
 }
 
@@ -160,63 +160,13 @@ fn labels_suffice(parts: &[Part], root: &Path) -> bool {
         && (!has_folders || clashing_keys(parts, &labels).is_empty())
 }
 
-/// Files of one input that hold the same workload are repeats. Where their folders or the server
-/// settings in their names differ, they pair up by those instead; other odd names earn a note.
-fn check_pooling(part: &mut Part, notes: &mut Vec<Note>) {
-    if part.files.len() < 2 {
-        return;
-    }
-    let root = file_names::common_ancestor(part.files.iter().map(|file| file.path.as_path()));
-    let plain_name = |file: &File| {
-        let below = file.path.strip_prefix(&root).unwrap_or(&file.path).iter();
-        let pieces = [Piece::RunNumber, Piece::Timestamp];
-        below
-            .map(|name| file_names::without(&name.to_string_lossy(), &pieces))
-            .collect::<Vec<_>>()
-            .join("/")
-    };
-    let plain_names: Vec<String> = part.files.iter().map(plain_name).collect();
-    let key =
-        |run: &Run| (run.variant.clone(), run.commit.clone(), workload(run), identity(&run.env));
-    let mut pooled: HashMap<_, BTreeSet<&str>> = HashMap::new();
-    for (file, plain) in part.files.iter().zip(&plain_names) {
-        file.runs().for_each(|run| _ = pooled.entry(key(run)).or_default().insert(plain));
-    }
-    let mut odd_names = BTreeSet::new();
-    for (file, plain) in part.files.iter_mut().zip(&plain_names) {
-        for entry in &mut file.entries {
-            let Some(sharing) = pooled.get(&key(&entry.run)).filter(|names| names.len() > 1) else {
-                continue;
-            };
-            let settings = config(plain);
-            if sharing.iter().all(|other| config(other) == settings) {
-                odd_names.insert(plain.trim_matches('/'));
-            } else if !settings.is_empty() {
-                entry.run.params.set("config", settings.join("-"));
-            }
-        }
-    }
-    if odd_names.iter().any(|name| name.contains(char::is_alphabetic)) {
-        let message = prose!(
-            "counted {} in {} as repeats, as they hold the same workload. If they are different \
-             configs, give them as separate inputs.",
-            names(odd_names),
-            name(&part.path.display().to_string()),
-        );
-        notes.push(Note::new("pooled_files", message));
-    }
-}
-
-/// What a path below an input says about the config: its named folders, and settings in its file name.
-fn config(plain_path: &str) -> Vec<String> {
-    let (folders, file) = plain_path.rsplit_once('/').unwrap_or(("", plain_path));
-    let named = folders.split('/').filter(|folder| folder.contains(char::is_alphabetic));
-    named.map(str::to_owned).chain(file_names::settings(file)).collect()
-}
-
 impl Part {
     pub(super) fn runs(&self) -> impl Iterator<Item = &Run> {
         self.files.iter().flat_map(File::runs)
+    }
+
+    pub(super) fn runs_mut(&mut self) -> impl Iterator<Item = &mut Run> {
+        self.files.iter_mut().flat_map(|file| &mut file.entries).map(|entry| &mut entry.run)
     }
 
     /// Each label and commit that its runs have.

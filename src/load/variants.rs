@@ -4,7 +4,6 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use bench_diff_parsers::Run;
 use bench_diff_reports::{Prose, name, prose};
 
 use super::parts::Part;
@@ -110,10 +109,6 @@ fn distinct_labels(part: &Part) -> Vec<Option<String>> {
     part.runs().map(|run| &run.variant).filter(|label| seen.insert(*label)).cloned().collect()
 }
 
-fn runs_mut(part: &mut Part) -> impl Iterator<Item = &mut Run> {
-    part.files.iter_mut().flat_map(|file| &mut file.entries).map(|entry| &mut entry.run)
-}
-
 /// Folds each run's commit into its label, so that the label alone tells variants apart.
 fn settle_labels(part: &mut Part) {
     complete_commits(part);
@@ -138,7 +133,7 @@ fn settle_labels(part: &mut Part) {
             )
         })
         .collect();
-    for run in runs_mut(part) {
+    for run in part.runs_mut() {
         let (Some(commit), Some(&(commits, length))) = (&run.commit, lengths.get(&run.variant))
         else {
             continue;
@@ -155,7 +150,7 @@ fn settle_labels(part: &mut Part) {
 fn complete_commits(part: &mut Part) {
     const SHORTEST_ABBREVIATION: usize = 7;
     let known: BTreeSet<String> = part.runs().filter_map(|run| run.commit.clone()).collect();
-    let commits = runs_mut(part).filter_map(|run| run.commit.as_mut());
+    let commits = part.runs_mut().filter_map(|run| run.commit.as_mut());
     for commit in commits.filter(|commit| commit.len() >= SHORTEST_ABBREVIATION) {
         let fullest =
             known.range(commit.clone()..).take_while(|full| full.starts_with(&*commit)).last();
@@ -176,7 +171,7 @@ fn adopt_unlabelled(part: &mut Part) {
         file.runs().any(|run| run.variant.is_none() && labelled.contains(&run.benchmark))
     });
     if !contrasted {
-        runs_mut(part).for_each(|run| run.variant = Some(label.clone()));
+        part.runs_mut().for_each(|run| run.variant = Some(label.clone()));
     }
 }
 
@@ -201,7 +196,7 @@ fn pair_shared_labels(parts: &mut [Part]) -> bool {
             file.entries.windows(2).any(|pair| pair[0].run.variant != pair[1].run.variant)
         });
         let is_one_variant = part.name.is_some() && !has_split_file;
-        for run in runs_mut(part) {
+        for run in part.runs_mut() {
             if let Some(label) = run.variant.take_if(|label| is_shared(label)) {
                 run.params.set("config", label);
                 paired = true;

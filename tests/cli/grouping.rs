@@ -251,3 +251,23 @@ fn an_abbreviated_commit_is_the_same_commit() {
     );
     assert_eq!(grouping(&Sandbox::new().write("log", text).json(&["log"])), ["6aa057c9 2"]);
 }
+
+#[test]
+fn files_with_different_server_settings_are_not_repeats() {
+    let sandbox = Sandbox::new();
+    for (side, slowdown) in [("a", 1.0), ("b", 1.5)] {
+        for (run, tp, tpot_ms) in [(1, 2, 20.0), (2, 4, 12.0), (3, 4, 12.1)] {
+            let metadata = format!(r#"{{"tp":"{tp}","job":"{run}","#);
+            sandbox.write(
+                &format!("{side}/run{run}.json"),
+                result_json("m", tpot_ms * slowdown).replacen('{', &metadata, 1),
+            );
+        }
+    }
+    let report = sandbox.json(&["a", "b"]);
+    let row = only(
+        &report["comparisons"],
+        json!({"metric": "tpot", "stat": "mean", "params": {"tp": 4}}),
+    );
+    assert_eq!((&row["candidate"]["runs"], &row["verdict"]), (&json!(2), &json!("regressed")));
+}

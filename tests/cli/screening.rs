@@ -231,3 +231,17 @@ fn offline_runs_of_different_sizes_are_not_compared() {
     let report = compare(run(128_000.0), run(256_000.0));
     assert_says(note(&report, "workload_mismatch"), "tokens a request (1000 v 2000)");
 }
+
+#[test]
+fn datasets_differ_only_by_what_both_sides_state() {
+    let on = |dataset: &str| {
+        format!(
+            "Namespace(backend='vllm', model='m', num_prompts=200, dataset_name={dataset})\n{}",
+            RUN.text()
+        )
+    };
+    let (one, other) =
+        ("'sharegpt', dataset_path='one.json'", "'sharegpt', dataset_path='other.json'");
+    assert_eq!(compare(on(one), on("'sharegpt'"))["verdict"], "inconclusive");
+    assert_eq!(compare(on(one), on(other))["verdict"], "not_comparable");
+}

@@ -1,7 +1,10 @@
 //! A block: the repeats of one workload by one variant.
 
+use std::sync::Arc;
+
 use bench_diff_parsers::catalogue;
 use foldhash::HashMap;
+use rayon::prelude::*;
 
 use super::restatement;
 use super::rules::{Rule, Rules};
@@ -44,34 +47,49 @@ pub(crate) enum Aside {
 /// Pools runs into blocks, in order of appearance. `variants` holds every name that they have.
 pub(crate) fn pool(runs: Runs, variants: &[&str], varied: Option<&str>) -> Vec<Block> {
     let numbers: HashMap<&str, usize> = variants.iter().copied().zip(0..).collect();
-    let mut blocks: Vec<Block> = Vec::new();
-    let mut with_key: HashMap<_, Vec<usize>> = HashMap::default();
+    let mut with_key: HashMap<_, Vec<Vec<RunRecord>>> = HashMap::default();
     for group in runs.groups {
         let Some(first) = group.first() else { continue };
         let variant = numbers[&*runs.variants[first.variant]];
-        let key = shape::key(&first.benchmark, &first.params);
-        let known = with_key.entry((variant, key.clone())).or_default();
-        for record in group {
-            let shape = Shape::of(&record, key.clone(), varied);
-            let repeat = Repeat { record, aside: None, stale: false };
-            if let Some(&index) = known.iter().rfind(|&&index| blocks[index].shape.is_like(&shape))
-            {
-                blocks[index].shape.complete_from(&shape);
-                blocks[index].runs.push(repeat);
-            } else {
-                known.push(blocks.len());
-                blocks.push(Block {
-                    variant,
-                    shape,
-                    runs: vec![repeat],
-                    is_history: false,
-                    faces_history: false,
-                });
-            }
+        with_key
+            .entry((variant, shape::key(&first.benchmark, &first.params)))
+            .or_default()
+            .push(group);
+    }
+    let pooled =
+        Vec::from_iter(with_key).into_par_iter().flat_map_iter(|((variant, key), groups)| {
+            pool_alike(groups.into_iter().flatten(), variant, &key, varied)
+        });
+    let mut blocks: Vec<Block> = pooled.collect();
+    blocks.sort_by_key(|block| block.runs[0].record.id);
+    blocks
+}
+
+/// Splits runs that have one variant and key by their sizes and their environments.
+fn pool_alike(
+    runs: impl Iterator<Item = RunRecord>,
+    variant: usize,
+    key: &Arc<str>,
+    varied: Option<&str>,
+) -> Vec<Block> {
+    let mut blocks: Vec<Block> = Vec::new();
+    for record in runs {
+        let shape = Shape::of(&record, key.clone(), varied);
+        let repeat = Repeat { record, aside: None, stale: false };
+        if let Some(block) = blocks.iter_mut().rfind(|block| block.shape.is_like(&shape)) {
+            block.shape.complete_from(&shape);
+            block.runs.push(repeat);
+        } else {
+            blocks.push(Block {
+                variant,
+                shape,
+                runs: vec![repeat],
+                is_history: false,
+                faces_history: false,
+            });
         }
     }
     blocks.iter_mut().for_each(|block| block.runs.sort_by_key(|run| run.record.id));
-    blocks.sort_by_key(|block| block.runs[0].record.id);
     blocks
 }
 

@@ -99,7 +99,13 @@ pub(crate) fn compare_runs(
     }
     notes.extend(input_notes.iter().cloned());
     report.diagnostics = diagnostics(notes, &variants);
+    discard(workloads);
     Ok(report)
+}
+
+/// Freeing every run takes a while, and nobody need wait for it.
+fn discard(workloads: Vec<matching::Workload>) {
+    rayon::spawn(move || drop(workloads));
 }
 
 /// Each note once, warnings first.

@@ -68,7 +68,9 @@ pub(crate) fn timelines(
     let mut lines = lines(&study, &workloads, commit_of_run);
     align_steps(&mut lines);
     let (timelines, standings) = lines.into_par_iter().map(Line::judge).unzip();
-    Ok(Timelines { workloads: workloads.iter().map(view).collect(), timelines, standings })
+    let views = workloads.iter().map(view).collect();
+    super::discard(workloads);
+    Ok(Timelines { workloads: views, timelines, standings })
 }
 
 fn view(workload: &matching::Workload) -> Workload {

@@ -5,6 +5,7 @@ use std::iter::repeat_n;
 use anyhow::Result;
 use foldhash::HashMap;
 use polars::prelude::*;
+use rayon::prelude::*;
 
 use super::{Frame, SourcedRun, identity};
 
@@ -14,6 +15,7 @@ impl Frame {
         let height = runs.iter().map(|sourced| sourced.run.observations.len()).sum();
         let (of_runs, of_numbers) =
             rayon::join(|| run_columns(&runs, height), || number_columns(&runs, height));
+        runs.into_par_iter().for_each(drop);
         let columns = of_runs?.into_iter().chain(of_numbers?).collect();
         Ok(Self(DataFrame::new(height, columns)?.select(super::export::COLUMNS)?))
     }

@@ -69,16 +69,26 @@ struct Columns<'a> {
     column: &'a [u32],
 }
 
-struct TextColumn<'a>(&'a Categorical32Chunked);
+/// A categorical column as plain slices, which are much quicker to index than polars' own.
+struct TextColumn<'a> {
+    /// A null's code is past the end of `texts`.
+    codes: &'a [u32],
+    texts: Vec<&'a str>,
+}
 
 impl<'a> TextColumn<'a> {
+    fn new(column: &'a Categorical32Chunked) -> Self {
+        let texts = (0..).map_while(|code| column.get_mapping().cat_to_str(code)).collect();
+        Self { codes: column.physical().downcast_as_array().values(), texts }
+    }
+
     /// Equal texts of one column have equal codes.
     fn code(&self, row: usize) -> Option<u32> {
-        self.0.physical().get(row)
+        Some(self.codes[row]).filter(|&code| (code as usize) < self.texts.len())
     }
 
     fn optional(&self, row: usize) -> Option<&'a str> {
-        self.0.get_mapping().cat_to_str(self.code(row)?)
+        self.texts.get(self.codes[row] as usize).copied()
     }
 
     fn get(&self, row: usize) -> &'a str {
@@ -88,7 +98,7 @@ impl<'a> TextColumn<'a> {
 
 impl<'a> Columns<'a> {
     fn of(Frame(table): &'a Frame) -> Result<Self> {
-        let text = |name| PolarsResult::Ok(TextColumn(table.column(name)?.cat32()?));
+        let text = |name| PolarsResult::Ok(TextColumn::new(table.column(name)?.cat32()?));
         let integers = |name| table.column(name)?.u32()?.cont_slice();
         Ok(Self {
             variant: text("variant")?,

@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 use bench_diff_parsers::{Params, Status, Unit};
 use foldhash::HashMap;
 use polars::prelude::*;
+use rayon::prelude::*;
 
 use super::{Columns, Frame, TextColumn};
 
@@ -20,7 +21,7 @@ pub(crate) struct Runs {
     pub groups: Vec<Vec<RunRecord>>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct SeriesName {
     pub index: usize,
     pub metric: Arc<str>,
@@ -95,46 +96,78 @@ impl Frame {
             let end = starts.get(run as usize + 1).map_or(height, |&next| next as usize);
             starts[run as usize] as usize..end
         };
-        let mut reader = Reader::default();
-        let mut read = |run| reader.run(&columns, rows_of(run));
-        let groups = groups.iter().map(|group| match group {
-            GroupsIndicator::Idx((_, runs)) => runs.iter().map(|&run| read(run)).collect(),
-            GroupsIndicator::Slice([first, count]) => {
-                (first..first + count).map(&mut read).collect()
-            }
-        });
+        let (variants, series) = names(&columns);
+        let members = |group| match group {
+            GroupsIndicator::Idx((_, runs)) => runs.to_vec(),
+            GroupsIndicator::Slice([first, count]) => (first..first + count).collect(),
+        };
+        let groups: Vec<Vec<IdxSize>> = groups.iter().map(members).collect();
+        let groups = groups.into_par_iter().with_min_len(64).map_init(
+            || Reader::new(&series),
+            |reader, runs| runs.into_iter().map(|run| reader.run(&columns, rows_of(run))).collect(),
+        );
         let groups = groups.collect::<Result<_>>()?;
-        Ok(Runs { groups, ..reader.runs })
+        let mut series: Vec<_> = series.into_values().map(Arc::new).collect();
+        series.sort_by_key(|name| name.index);
+        Ok(Runs { variants, series, groups })
     }
 }
 
-/// Shares what many rows have in common, so that each text is parsed and stored once.
-#[derive(Default)]
+/// The codes of a metric, a stat and a unit.
+type SeriesKey = [Option<u32>; 3];
+
+fn series_key(columns: &Columns, row: usize) -> SeriesKey {
+    [&columns.metric, &columns.stat, &columns.unit].map(|text| TextColumn::code(text, row))
+}
+
+/// The variants, each at its code, and the series.
+fn names(columns: &Columns) -> (Vec<Arc<str>>, HashMap<SeriesKey, SeriesName>) {
+    let mut series = HashMap::default();
+    for row in 0..columns.run_id.len() {
+        let index = series.len();
+        series.entry(series_key(columns, row)).or_insert_with(|| SeriesName {
+            index,
+            metric: columns.metric.get(row).into(),
+            stat: columns.stat.get(row).into(),
+            unit: Unit::from_name(columns.unit.get(row)).unwrap_or(Unit::Number),
+        });
+    }
+    (columns.variant.texts.iter().map(|&name| name.into()).collect(), series)
+}
+
+/// Reads on one thread, and shares what many rows have in common so that it is stored once.
 struct Reader<'a> {
-    runs: Runs,
-    variants: HashMap<&'a str, usize>,
     texts: HashMap<&'a str, Arc<str>>,
     params: HashMap<&'a str, Arc<Params>>,
-    series: HashMap<[Option<u32>; 3], Arc<SeriesName>>,
+    /// Copies of its own, as threads that count references to one would slow each other.
+    series: HashMap<SeriesKey, Arc<SeriesName>>,
 }
 
 impl<'a> Reader<'a> {
+    fn new(series: &HashMap<SeriesKey, SeriesName>) -> Self {
+        let series = series.iter().map(|(key, name)| (*key, Arc::new(name.clone()))).collect();
+        Self { texts: HashMap::default(), params: HashMap::default(), series }
+    }
+
     fn run(&mut self, columns: &Columns<'a>, rows: std::ops::Range<usize>) -> Result<RunRecord> {
         let first = rows.start;
-        let name = columns.variant.get(first);
-        let variant = *self.variants.entry(name).or_insert_with(|| {
-            self.runs.variants.push(name.into());
-            self.runs.variants.len() - 1
-        });
         let mut readings = Vec::with_capacity(rows.len());
         for row in rows.clone() {
-            readings.push(self.reading(columns, row)?);
+            readings.push(Reading {
+                series: self.series[&series_key(columns, row)].clone(),
+                value: columns.value.get(row),
+                resolution: columns.resolution[row],
+                n: columns.n.get(row),
+                stderr: columns.stderr.get(row),
+                status: Status::from_name(columns.status.get(row))
+                    .context("a row has no status")?,
+            });
         }
         let places = rows.map(|row| (columns.line[row], columns.column[row]));
         let (line, column) = places.min().unwrap_or_default();
         Ok(RunRecord {
             id: columns.run_id[first],
-            variant,
+            variant: columns.variant.code(first).context("a run has no variant")? as usize,
             commit: columns.commit.optional(first).map(|commit| self.text(commit)),
             env: self.params(columns.env.get(first)),
             benchmark: self.text(columns.benchmark.get(first)),
@@ -144,29 +177,6 @@ impl<'a> Reader<'a> {
             line,
             column: Some(column).filter(|column| *column > INDENTATION),
             readings,
-        })
-    }
-
-    fn reading(&mut self, columns: &Columns<'a>, row: usize) -> Result<Reading> {
-        let key =
-            [&columns.metric, &columns.stat, &columns.unit].map(|text| TextColumn::code(text, row));
-        let series = self.series.entry(key).or_insert_with(|| {
-            let name = Arc::new(SeriesName {
-                index: self.runs.series.len(),
-                metric: columns.metric.get(row).into(),
-                stat: columns.stat.get(row).into(),
-                unit: Unit::from_name(columns.unit.get(row)).unwrap_or(Unit::Number),
-            });
-            self.runs.series.push(name.clone());
-            name
-        });
-        Ok(Reading {
-            series: series.clone(),
-            value: columns.value.get(row),
-            resolution: columns.resolution[row],
-            n: columns.n.get(row),
-            stderr: columns.stderr.get(row),
-            status: Status::from_name(columns.status.get(row)).context("a row has no status")?,
         })
     }
 

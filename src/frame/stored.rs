@@ -128,30 +128,31 @@ impl<'a> RecordReader<'a> {
     }
 
     fn runs(&mut self, table: &DataFrame, commit: &Arc<str>) -> Result<Vec<RunRecord>> {
-        let texts = TEXTS.iter().map(|name| table.column(name)?.str());
-        let texts = texts.collect::<PolarsResult<Vec<_>>>()?;
-        let [env, benchmark, params, format, metric, stat, unit, status, source] = texts[..] else {
+        let texts = TEXTS.iter().map(|name| Ok(table.column(name)?.str()?.iter().collect()));
+        let texts: Vec<Vec<Option<&str>>> = texts.collect::<PolarsResult<_>>()?;
+        let [env, benchmark, params, format, metric, stat, unit, status, source] = &texts[..]
+        else {
             unreachable!("there is one column for each name");
         };
-        let floats = |name| table.column(name)?.f64();
+        let floats = |name| PolarsResult::Ok(table.column(name)?.f64()?.to_vec());
         let (value, resolution, stderr) =
             (floats("value")?, floats("resolution")?, floats("stderr")?);
-        let (run_id, n) = (table.column("run_id")?.u32()?, table.column("n")?.u64()?);
-
+        let (run_id, n) =
+            (table.column("run_id")?.u32()?.to_vec(), table.column("n")?.u64()?.to_vec());
         let line = table.column("line")?.u32()?;
 
         let mut runs = Vec::new();
         let mut first = 0;
-        for ids in run_id.iter().collect::<Vec<_>>().chunk_by(|a, b| a == b) {
+        for ids in run_id.chunk_by(|a, b| a == b) {
             let mut readings = Vec::with_capacity(ids.len());
             for row in first..first + ids.len() {
                 let name = [metric, stat, unit].map(|column| cell(column, row));
                 readings.push(Reading {
                     series: self.series(name),
-                    value: value.get(row),
-                    resolution: resolution.get(row).unwrap_or_default(),
-                    n: n.get(row),
-                    stderr: stderr.get(row),
+                    value: value[row],
+                    resolution: resolution[row].unwrap_or_default(),
+                    n: n[row],
+                    stderr: stderr[row],
                     // One that a later release added is none that may be tested.
                     status: Status::from_name(cell(status, row)).unwrap_or(Status::Invalid),
                 });
@@ -210,6 +211,6 @@ impl<'a> RecordReader<'a> {
     }
 }
 
-fn cell(column: &StringChunked, row: usize) -> &str {
-    column.get(row).unwrap_or_default()
+fn cell<'a>(column: &[Option<&'a str>], row: usize) -> &'a str {
+    column[row].unwrap_or_default()
 }

@@ -83,6 +83,12 @@ enum Command {
 /// Runs the command with this process's arguments.
 pub fn run() -> ExitCode {
     let cli = Cli::parse();
+    let report_panic = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !crate::frame::import::expects_panics() {
+            report_panic(panic);
+        }
+    }));
     let done = |result: Result<()>| result.map(|()| ExitCode::SUCCESS);
     let status = match cli.command {
         None => compare::run(&cli.compare),

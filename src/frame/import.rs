@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::Cursor;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use bench_diff_parsers::{Observation, Params, Position, Run, Status, Unit, catalogue};
@@ -55,12 +56,21 @@ fn column_name(title: &str) -> String {
     title.trim().trim_matches('"').to_lowercase().replace(' ', "_")
 }
 
+/// How many files polars is reading. It panics on some damaged ones instead of returning an error.
+static PARQUET_READS: AtomicUsize = AtomicUsize::new(0);
+
+/// Whether a panic right now would be caught, and reported as an error that names its file.
+pub(crate) fn expects_panics() -> bool {
+    PARQUET_READS.load(Ordering::SeqCst) > 0
+}
+
 /// The runs of an export in Parquet, or `None` if the bytes are something else.
 pub(crate) fn from_parquet(bytes: &[u8]) -> Option<Result<Vec<SourcedRun>>> {
     let read = || {
-        // polars panics on some damaged pages instead of returning an error.
+        PARQUET_READS.fetch_add(1, Ordering::SeqCst);
         let table = std::panic::catch_unwind(|| ParquetReader::new(Cursor::new(bytes)).finish());
-        let table = table.map_err(|_| anyhow!("its pages are damaged"))??;
+        PARQUET_READS.fetch_sub(1, Ordering::SeqCst);
+        let table = table.map_err(|_| anyhow!("it is damaged"))??;
         from_table(&table)
     };
     let explain = |error| anyhow!("not a whole Parquet export of bench-diff: {error:#}. {REMEDY}");

@@ -110,3 +110,12 @@ fn an_export_that_a_spreadsheet_saved_is_still_an_export() {
         assert_eq!(sandbox.write("saved.csv", saved).json(&["export", "saved.csv"]), expected);
     }
 }
+
+#[test]
+fn damage_that_makes_polars_panic_is_an_ordinary_error() {
+    let mut parquet = std::fs::read(fixture("export/rounds.parquet")).unwrap();
+    // This gives a field of the footer the wrong type.
+    parquet[6325] = 0x15;
+    let message = Sandbox::new().write("damaged.parquet", parquet).error(&["damaged.parquet"]);
+    assert!(message.starts_with("error: damaged.parquet: not a whole Parquet export"), "{message}");
+}

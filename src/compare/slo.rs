@@ -156,8 +156,8 @@ fn result(
     let best = speeds.max_by(|a, b| a.1.total_cmp(&b.1));
     let outcome = match best {
         Some((series, value)) => {
-            let workload = name(&report.workloads[series.workload].title);
-            format!("{} {} on {workload}", number::value(series.unit, value), series.title)
+            let workload = name(&report.workloads[series.workload].short_title);
+            format!("{} {} at {workload}", number::value(series.unit, value), series.title)
         }
         None if measured.is_empty() => "no workload reports every limited metric".to_owned(),
         None if meeting.count() > 0 => "within the limits, but it reports no throughput".to_owned(),

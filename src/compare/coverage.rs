@@ -42,9 +42,10 @@ pub(super) fn gaps<'a>(study: &'a Study, relevant: impl Fn(&Rule) -> bool) -> Ve
             .push((series, rule, row));
     }
     let gap = |((candidate, _), rows): (_, Vec<(&'a Series, &Rule, &Comparison)>)| {
-        // Tools report different timings, so one that is absent is no gap while another is judged.
-        let has_timing =
-            rows.iter().any(|(_, rule, row)| rule.is_timing() && row.verdict.is_judged());
+        // Tools report different timings, so one that is absent is no gap while another is
+        // judged, unless it was cut away.
+        let has_timing = !study.cut_short.contains(&candidate)
+            && rows.iter().any(|(_, rule, row)| rule.is_timing() && row.verdict.is_judged());
         let lacking = rows.iter().filter(|(_, rule, row)| {
             row.baseline.value.is_some()
                 && is_blocked(row)

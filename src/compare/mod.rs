@@ -69,6 +69,10 @@ pub(crate) fn compare_runs(
     let suites = suites::arrange(&workloads, &variants, baseline, settings.step);
 
     let mut study = Study::new(&workloads, &rules, &variants, &suites, &mut notes);
+    let truncated = input_notes.iter().filter(|note| note.code == "truncated");
+    study.cut_short = truncated
+        .filter_map(|note| variants.iter().position(|name| note.variant.as_deref() == Some(name)))
+        .collect();
     study.report.sweeps = sweeps::find(&workloads);
     geomean::add(&mut study, &workloads);
     let noise = judge::judge(&mut study, settings.fresh_starts);

@@ -22,6 +22,8 @@ pub(super) struct Study<'a> {
     pub report: Report,
     /// One for each of the report's series.
     pub evidence: Vec<Evidence<'a>>,
+    /// The variants with a result that was cut short.
+    pub cut_short: Vec<usize>,
 }
 
 pub(super) struct Evidence<'a> {
@@ -95,7 +97,7 @@ impl<'a> Study<'a> {
                 evidence.push(behind);
             }
         }
-        Self { report, evidence }
+        Self { report, evidence, cut_short: Vec::new() }
     }
 
     /// Every row with its series and rule.

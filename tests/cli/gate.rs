@@ -117,3 +117,11 @@ fn an_accuracy_of_zero_has_the_baselines_number_of_questions() {
         assert!(outcome.stdout.starts_with("Regressed") && outcome.status == 1, "{outcome:?}");
     }
 }
+
+#[test]
+fn latencies_that_were_cut_away_are_not_unchanged() {
+    let whole = RUN.text();
+    let cut = whole[..whole.find("Mean TTFT").unwrap()].repeat(3);
+    let outcome = gate(RUN.thrice(), cut, &["regressed"]);
+    assert!(outcome.stdout.starts_with("Can't tell yet") && outcome.status == 1, "{outcome:?}");
+}

@@ -146,9 +146,19 @@ pub fn percentile(stat: &str) -> Option<f64> {
     }
 }
 
+/// Whether the dataframe's `stat` column may hold it.
+pub fn is_stat(stat: &str) -> bool {
+    matches!(stat, "value" | "mean" | "std") || percentile(stat).is_some()
+}
+
+/// Whether a stat is the typical value, rather than a tail or a spread.
+pub fn is_central(stat: &str) -> bool {
+    matches!(stat, "value" | "mean" | "median")
+}
+
 /// The noise class of a series. Anything unknown is medium.
 pub fn noise(id: &str, stat: &str) -> Noise {
-    let central = matches!(stat, "value" | "mean" | "median");
+    let central = is_central(stat);
     let high = percentile(stat).is_some_and(|p| p >= 90.0);
     match id.strip_suffix(AS_PRINTED).unwrap_or(id) {
         "ttft" | "tpot" | "itl" if high => Noise::Tail,

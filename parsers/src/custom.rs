@@ -224,9 +224,7 @@ impl Metric {
             ));
         }
         let stat = definition.stat.unwrap_or_else(|| "value".into());
-        if !matches!(stat.as_str(), "value" | "mean" | "std")
-            && catalogue::percentile(&stat).is_none()
-        {
+        if !catalogue::is_stat(&stat) {
             return Err(format!(
                 "`{group}` has the unknown stat `{stat}`; use value, mean, median, min, max, std or a percentile such as p99"
             ));

@@ -170,7 +170,7 @@ impl Rule {
     }
 
     pub(crate) fn is_central(&self) -> bool {
-        matches!(&*self.name.stat, "value" | "mean" | "median")
+        catalogue::is_central(&self.name.stat)
     }
 
     /// About the answers or failures, rather than speed.

@@ -80,7 +80,7 @@ impl Objective {
     /// The series of one workload that it limits. Stats are in order, so the mean comes first.
     fn series<'a>(&self, of_workload: &'a [Series]) -> Option<&'a Series> {
         of_workload.iter().find(|series| {
-            let is_central = matches!(&*series.stat, "value" | "mean" | "median");
+            let is_central = catalogue::is_central(&series.stat);
             *series.metric == self.limit.metric
                 && self.limit.stat.as_ref().map_or(is_central, |stat| *series.stat == *stat)
         })

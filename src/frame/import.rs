@@ -239,16 +239,12 @@ fn object(value: &Value) -> Option<Params> {
     }
 }
 
-fn is_stat(stat: &str) -> bool {
-    matches!(stat, "value" | "mean" | "std") || catalogue::percentile(stat).is_some()
-}
-
 fn observation(row: &Exported) -> Result<Observation> {
     let unit =
         Unit::from_name(&row.unit).with_context(|| format!("`{}` is no base unit", row.unit))?;
     let status =
         Status::from_name(&row.status).with_context(|| format!("`{}` is no status", row.status))?;
-    ensure!(is_stat(&row.stat), "`{}` is no stat", row.stat);
+    ensure!(catalogue::is_stat(&row.stat), "`{}` is no stat", row.stat);
     let metric =
         catalogue::lookup(&row.metric).filter(|metric| metric.unit == unit && row.stat != "std");
     if let Some(value) = row.value

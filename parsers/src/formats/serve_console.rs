@@ -5,6 +5,7 @@ use std::mem;
 
 use super::serve_rows::{LAYOUT, unlisted};
 use super::{Format, Reader};
+use crate::catalogue;
 use crate::console::{ConsoleReader, Hit, Scan};
 use crate::draft::Draft;
 use crate::error::TWO_VALUES;
@@ -247,7 +248,7 @@ impl<'a> Block<'a> {
             Role::Metric(metric, stat) => {
                 metric.starts_with("acceptance_at_")
                     || (row.has_trailing_unit || !matches!(&**metric, "ttft" | "tpot"))
-                        && !matches!(&**stat, "value" | "mean" | "median")
+                        && !catalogue::is_central(stat)
             }
             Role::Setting(_) => false,
         });

@@ -51,10 +51,8 @@ pub(super) fn write(
 
 /// A series' title for use in prose. It is our own wording unless the inputs named the series.
 pub(super) fn term(metric: &str, stat: &str, title: &str) -> String {
-    let is_known_stat =
-        matches!(stat, "value" | "mean" | "std") || catalogue::percentile(stat).is_some();
-    let is_ours =
-        is_known_stat && catalogue::lookup(metric.trim_end_matches(geomean::SUFFIX)).is_some();
+    let is_ours = catalogue::is_stat(stat)
+        && catalogue::lookup(metric.trim_end_matches(geomean::SUFFIX)).is_some();
     if is_ours { title.to_owned() } else { name(title) }
 }
 

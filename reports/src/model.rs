@@ -250,6 +250,11 @@ impl Series {
         self.comparisons.iter().find(|row| row.candidate.variant == candidate)
     }
 
+    /// Whether it was judged for any candidate.
+    pub fn is_judged(&self) -> bool {
+        self.comparisons.iter().any(|row| row.verdict.is_judged())
+    }
+
     /// Whether a short report shows this row: a headline, or anything that got worse.
     pub fn features(&self, row: &Comparison) -> bool {
         row.verdict.is_worse() || self.headline && row.reason() != Some(Reason::Duplicate)

@@ -7,7 +7,7 @@ use std::ops::Range;
 use bench_diff_reports::{Point, Prose, Summary, name, prose};
 use bench_diff_stats::changepoint::{self, LEAST_COMMITS};
 use bench_diff_stats::timing::Sample;
-use bench_diff_stats::{Estimate, median};
+use bench_diff_stats::{Estimate, PRIOR_DF, median};
 
 use super::block::{Block, Repeat};
 use super::matching::Workload;
@@ -25,8 +25,6 @@ const FIRM_COMMITS: usize = 8;
 const MOST_COMMITS: usize = 100;
 /// A level wanders, so however long it is, its mean is trusted only as that of this many commits.
 const INDEPENDENT_COMMITS: usize = 4;
-/// The prior weighs as much as this many degrees of freedom.
-const PRIOR_DF: f64 = 4.0;
 
 /// A timing's latest level, in logarithms.
 #[derive(Debug, Clone)]

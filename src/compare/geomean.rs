@@ -71,7 +71,7 @@ fn main_series<'a>(study: &Study<'a>, sweep: &Sweep) -> Option<(&'a Rule, usize)
             series.headline
                 && study.evidence[index].rule.is_timing()
                 && catalogue::noise(&series.metric, &series.stat) == Noise::Steady
-                && series.comparisons.iter().any(|row| row.verdict.is_judged())
+                && series.is_judged()
         })
         .map(|index| (study.evidence[index].rule, index))
         .collect();

@@ -22,16 +22,12 @@ pub(super) fn mark(lines: &mut [Line], workload: &Workload) {
     }
 }
 
-fn is_judged(series: &Series) -> bool {
-    series.comparisons.iter().any(|row| row.verdict.is_judged())
-}
-
 /// How well a stat stands for its metric.
 fn merit((series, behind): &Line) -> [bool; 4] {
     let preferred = if &*series.metric == "batch_latency" { "mean" } else { "median" };
     [
         series.better.is_some(),
-        is_judged(series),
+        series.is_judged(),
         &*series.stat == preferred,
         behind.rule.is_central(),
     ]
@@ -47,12 +43,12 @@ fn matters(series: &Series, rule: &Rule, metrics: &[&str], is_lone: bool) -> boo
         _ if rule.kind.is_none() => series.better.is_some() || metrics.len() <= FEW_SERIES,
         _ if series.better.is_none() => false,
         "failed_requests" | "truncated_answers" => occurred(),
-        "acceptance_length" => is_judged(series) || is_lone,
+        "acceptance_length" => series.is_judged() || is_lone,
         own if is_latency(rule) && !MAIN_LATENCIES.contains(&own) && own != "duration" => {
             !has("tpot") && !restatement::is_restated(rule, metrics)
         }
         _ => {
-            rule.kind == Some(Kind::Timing) && is_judged(series)
+            rule.kind == Some(Kind::Timing) && series.is_judged()
                 || !restatement::is_restated(rule, metrics)
         }
     }

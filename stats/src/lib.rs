@@ -13,7 +13,7 @@ pub use decide::{Decision, LEVEL, Outcome, decide};
 pub use estimate::{Criterion, Estimate};
 
 /// The prior weighs as much as this many degrees of freedom.
-const PRIOR_DF: f64 = 4.0;
+pub const PRIOR_DF: f64 = 4.0;
 
 /// A variance from `dof` degrees of freedom, pulled towards the prior's.
 fn moderate(prior_deviation: f64, squares: f64, dof: f64) -> f64 {
